@@ -1,0 +1,1 @@
+"""Forecast daily visitors at scenic spots. Start from `engine.api`."""

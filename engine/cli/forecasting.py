@@ -1,0 +1,5 @@
+"""The commands that train and forecast."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""The Forecaster protocol and each model behind it."""

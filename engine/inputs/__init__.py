@@ -1,0 +1,1 @@
+"""Files and services that give a Region."""

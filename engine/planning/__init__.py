@@ -1,0 +1,1 @@
+"""Scenarios, capacity risk, explanations and reports."""

@@ -1,0 +1,1 @@
+"""Sentiment and topics from review texts."""

@@ -1,0 +1,1 @@
+"""Spatial weights, panel models and spatial factors."""

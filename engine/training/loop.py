@@ -1,0 +1,82 @@
+"""The one training loop."""
+
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from engine.core.run import Progress, Run
+
+Batch = TypeVar("Batch")
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`decay` multiplies the learning rate after each epoch, and `clip` bounds the gradient's norm."""
+
+    epochs: int
+    patience: int
+    learning_rate: float = 1e-3
+    weight_decay: float = 0.0
+    decay: float = 1.0
+    clip: float = 5.0
+
+
+class Task(Protocol[Batch]):
+    """What a network is trained on."""
+
+    def batches(self, random: np.random.Generator) -> Iterable[Batch]:
+        """One epoch of training batches."""
+
+    def loss(self, batch: Batch) -> Tensor: ...
+
+    def validate(self) -> float:
+        """The loss on held-out days. It runs in evaluation mode, without gradients, after each epoch."""
+
+
+def train(network: nn.Module, task: Task[Batch], schedule: Schedule, run: Run, stage: str) -> list[Progress]:
+    """Train the weights that require gradients with Adam, and return the losses of each epoch.
+
+    The network is left in evaluation mode with its best state on validation. The state that it came with
+    is epoch 0, so training that does not help changes nothing.
+    """
+    torch.manual_seed(run.seed)
+    random = np.random.default_rng(run.seed)
+    weights = [weight for weight in network.parameters() if weight.requires_grad]
+    optimiser = torch.optim.Adam(
+        weights, schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
+    )
+    rate = torch.optim.lr_scheduler.ExponentialLR(optimiser, schedule.decay)
+
+    def run_epoch() -> float:
+        network.train()
+        losses = []
+        for batch in task.batches(random):
+            optimiser.zero_grad()
+            loss = task.loss(batch)
+            loss.backward()
+            nn.utils.clip_grad_norm_(weights, schedule.clip)
+            optimiser.step()
+            losses.append(loss.detach())
+        rate.step()
+        return float(torch.stack(losses).mean())
+
+    curve: list[Progress] = []
+    best_epoch, best_loss, best_state = 0, np.inf, deepcopy(network.state_dict())
+    for epoch in range(schedule.epochs + 1):
+        training_loss = run_epoch() if epoch else None
+        network.eval()
+        with torch.no_grad():
+            validation_loss = task.validate()
+        curve.append(Progress(stage, epoch, schedule.epochs, training_loss, validation_loss))
+        run.report(curve[-1])
+        if validation_loss < best_loss:
+            best_epoch, best_loss, best_state = epoch, validation_loss, deepcopy(network.state_dict())
+        elif epoch - best_epoch >= schedule.patience:
+            break
+    network.load_state_dict(best_state)
+    return curve
