@@ -1,0 +1,5 @@
+"""The commands that bring data in and out."""
+
+import typer
+
+commands = typer.Typer()
