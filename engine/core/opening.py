@@ -80,7 +80,7 @@ def _first_ordinary_day_after(flags: np.ndarray, holiday: np.ndarray) -> np.ndar
 
 
 def _out_of_season(history: Region, ahead: Ahead) -> np.ndarray:
-    """Dates with nobody in each of the last two years, or last year in a closure that has come round again."""
+    """Dates with nobody in each of the last two years, or in a closure of last year that is here again."""
     nobody = (history.visits.to_numpy() == 0) | (history.status == Status.CLOSED)
     long_run = nobody & (history.status == Status.FAULTY)
 

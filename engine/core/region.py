@@ -100,7 +100,7 @@ class Region:
 
     @cached_property
     def caps(self) -> np.ndarray:
-        """Each spot's standing cap as its history shows it, or infinity. Days under a stated cap do not count."""
+        """Each spot's standing cap as its history shows it, or infinity. Stated caps are left aside."""
         free = np.isnan(self.calendar.caps(self.dates, self.spot_ids)) & (self.stated != Status.FAULTY)
         return find_caps(np.where(free, self.visits.to_numpy(), np.nan), self.spots.capacity.to_numpy())
 
@@ -153,7 +153,7 @@ class Region:
         )
 
     def daily(self, column: str, dates: pd.DatetimeIndex | None = None) -> np.ndarray:
-        """A weather column or a driver as [day, spot], NaN where unknown. A spot's own row beats the region's."""
+        """A weather column or a driver as [day, spot], or NaN. A spot's own row beats the region's."""
         dates = self.dates if dates is None else dates
         table = self.weather if column in WEATHER else self.drivers
         grid = np.full((len(dates), len(self.spots)), np.nan)

@@ -9,7 +9,7 @@ from engine.core.status import Status
 
 
 def with_actuals(forecasts: pd.DataFrame, region: Region) -> pd.DataFrame:
-    """Add `actual`, `lead` and `holiday` to the rows that can be scored: closing days count, faults do not."""
+    """Add `actual`, `lead` and `holiday` to the rows that can be scored: closed days, but not faults."""
     day, spot = day_numbers(forecasts.date, region.dates), region.spot_ids.get_indexer(forecasts.spot_id)
     inside = (day >= 0) & (day < len(region.dates)) & (spot >= 0)
     rows, day, spot = forecasts[inside], day[inside], spot[inside]

@@ -1,1 +1,6 @@
 """Simulated regions with a known truth."""
+
+from engine.simulation.recipe import Recipe
+from engine.simulation.world import World, simulate
+
+__all__ = ["Recipe", "World", "simulate"]

@@ -1,6 +1,6 @@
 """The one training loop."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
