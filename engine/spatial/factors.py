@@ -26,13 +26,18 @@ def average_name(driver: str) -> str:
 
 
 def spatial_factors(
-    region: Region, values: np.ndarray, dates: pd.DatetimeIndex, weights: sparse.csr_array | None = None
+    region: Region,
+    values: np.ndarray,
+    dates: pd.DatetimeIndex,
+    weights: sparse.csr_array | None = None,
+    rho: float = 0.0,
 ) -> dict[str, np.ndarray]:
     """Factors as [day, spot] for a standardised signal `values` on consecutive `dates`; NaN where unknown.
 
     - `W_Y`: the neighbours' mean of the signal.
     - `M_I`, `M_I_local`: its global and local Moran's I that day.
-    - `W_E`: the spatial error Wξ of Eq. 2, where ξ is the signal less the spot's fortnight and the day's mean.
+    - `W_E`: the spatial error Wξ of Eq. 2, where ξ is the signal less `rho` times W_Y, less the spot's own
+      mean of the last fortnight, and less the day's mean.
     - `SP_Avg:<driver>`: the neighbours' mean of each driver, in the driver's own unit.
     - `Inter_Cnt`: trips to and from the spot, if the region has flows.
 
@@ -43,11 +48,13 @@ def spatial_factors(
     if not weights.nnz:
         return {}
     overall, local = moran(weights, values)
+    lag = spatial_lag(weights, values)
+    error = values - rho * np.nan_to_num(lag)
     factors = {
-        LAG: spatial_lag(weights, values),
+        LAG: lag,
         GLOBAL_MORAN: np.repeat(overall[:, None], values.shape[1], axis=1),
         LOCAL_MORAN: local,
-        ERROR: spatial_lag(weights, centre(values - trailing_mean(values, ERROR_MEMORY))),
+        ERROR: spatial_lag(weights, centre(error - trailing_mean(error, ERROR_MEMORY))),
     }
     for driver in region.driver_names:
         factors[average_name(driver)] = spatial_lag(weights, region.daily(driver, dates))
