@@ -36,14 +36,14 @@ FEWEST_RESIDUALS = 30
 
 @dataclass(frozen=True)
 class SdmLstmSettings:
-    """`without` names the spatial factors to drop, from `FACTORS`. `window` is the days that a forecast reads."""
+    """`without` names the `FACTORS` to drop. `window` is the days that a forecast reads."""
 
     without: tuple[str, ...] = ()
-    weighting: Weighting = Weighting()
+    weighting: Weighting = field(default_factory=Weighting)
     window: int = 14
     units: int = 128
     dropout: float = 0.3
-    training: SdmTraining = SdmTraining()
+    training: SdmTraining = field(default_factory=SdmTraining)
 
     def __post_init__(self) -> None:
         for name in self.without:
@@ -68,7 +68,7 @@ class SdmLstm:
     """After `fit`, `curve` holds each epoch's losses and `notes` says what the region could not give."""
 
     name: ClassVar[str] = "sdm-lstm"
-    settings: SdmLstmSettings = SdmLstmSettings()
+    settings: SdmLstmSettings = field(default_factory=SdmLstmSettings)
     curve: list[Progress] = field(default_factory=list, init=False, repr=False)
 
     def fit(self, history: Region, run: Run) -> Self:

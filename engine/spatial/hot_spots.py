@@ -1,6 +1,7 @@
 """Hot spots and cold spots: local Moran's I with its significance (LISA), from esda."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -25,7 +26,7 @@ class Clustering:
     measure: Literal["unusual", "visitors"] = "unusual"
     days: int = 7
     significance: float = 0.05
-    weighting: Weighting = Weighting()
+    weighting: Weighting = field(default_factory=Weighting)
 
     def __post_init__(self) -> None:
         if self.days < 1 or self.measure not in ("unusual", "visitors"):
@@ -37,8 +38,8 @@ class HotSpots:
     """Global Moran's I, and a row in `spots` for each spot that has a count and a neighbour.
 
     - `value`: visitors a day, or the percent above the same weekdays of the eight weeks before.
-    - `z`, `lag`: the standardised log value and its neighbours' mean, which are the axes of the Moran scatter.
-    - `local_i`, `p_value`, `cluster`: one of `CLUSTERS`. The p-values are two-sided, and for one spot at a time.
+    - `z`, `lag`: the standardised log value and its neighbours' mean: the axes of the Moran scatter.
+    - `local_i`, `p_value`, `cluster`: one of `CLUSTERS`. Each p-value is two-sided, for that spot alone.
     """
 
     spots: pd.DataFrame
@@ -62,7 +63,10 @@ def hot_spots(region: Region, day: Day | None = None, clustering: Clustering | N
     logs = values.sort_index()
     region = region.select(logs.index)
     graph = clustering.weighting.graph(region)
-    local = Moran_Local(logs, graph, permutations=PERMUTATIONS, seed=0)
+    # esda warns of a change to its own one-sided p-values, which are not used here.
+    with warnings.catch_warnings(action="ignore"):
+        local = Moran_Local(logs, graph, permutations=PERMUTATIONS, seed=0)
+        overall = Moran(logs, graph, permutations=0)
     # Ties count for both tails: a spot whose neighbours are all the others has nothing but ties.
     gaps = local.sim - local.Is
     rarer = np.minimum((gaps >= -1e-12).sum(axis=0), (gaps <= 1e-12).sum(axis=0))
@@ -75,7 +79,6 @@ def hot_spots(region: Region, day: Day | None = None, clustering: Clustering | N
         "p_value": p_value,
         "cluster": CLUSTERS[local.q * (p_value <= clustering.significance)],
     }
-    overall = Moran(logs, graph, permutations=0)
     return HotSpots(pd.DataFrame(columns, logs.index).loc[values.index], overall.I, overall.p_norm)
 
 

@@ -73,7 +73,6 @@ class Likelihood:
         """
         precision = ~self.gaps / self.scales**2
         freedom = (~self.gaps - precision / precision.sum(axis=1, keepdims=True)).sum(axis=0)
-        freedom *= np.maximum(1 - self.panel.basis.shape[1] / (~self.gaps).sum(axis=0), 0.1)
         scales = self.scales * np.sqrt((point.residuals**2).sum(axis=0) / freedom + 1e-12)
         before, self.scales = self.scales, np.maximum(scales / np.median(scales), SMALLEST_SCALE)
         return float(np.abs(self.scales / before - 1).max())

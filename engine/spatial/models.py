@@ -1,4 +1,4 @@
-"""Panel SAR, SEM and SDM by maximum likelihood, and the tests that choose between them (SDM-LSTM, Eq. 1-3)."""
+"""Panel SAR, SEM and SDM by maximum likelihood, and the tests between them (SDM-LSTM, Eq. 1-3)."""
 
 from dataclasses import dataclass
 from typing import Self

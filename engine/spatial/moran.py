@@ -1,4 +1,4 @@
-"""The spatial lag and Moran's I of every day at once. A day's gaps drop out, and W is rescaled to the rest."""
+"""The spatial lag and Moran's I of all days at once. Gaps drop out, and W is rescaled to the rest."""
 
 import numpy as np
 from scipy import sparse
@@ -21,7 +21,7 @@ def centre(values: np.ndarray) -> np.ndarray:
 
 
 def moran(weights: sparse.csr_array, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Global Moran's I [day] and local Moran's I [day, spot], scaled as in esda. Spots with no links are out."""
+    """Global [day] and local [day, spot] Moran's I of the spots that have links, scaled as in esda."""
     centred = centre(np.where(np.diff(weights.indptr) > 0, values, np.nan))
     products = centred * spatial_lag(weights, centred)
     count, linked = (~np.isnan(centred)).sum(axis=1), (~np.isnan(products)).sum(axis=1)

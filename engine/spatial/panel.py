@@ -17,6 +17,8 @@ Effects = Literal["all", "spot"]
 # With three spots, a day effect and a variance for each spot leave nothing to estimate ρ from.
 FEWEST_SPOTS = 4
 FEWEST_DAYS = 28
+BEND_DAYS = 42
+MOST_BENDS = 100
 
 
 class NoSpatialModel(InputError):
@@ -55,6 +57,8 @@ class Panel:
                 "Every spot is equally a neighbour of all others, so spillover cannot be told from a shared "
                 "day. Check the coordinates, or choose weights with fewer neighbours."
             )
+        if taken := {"rho", "lambda", *map(lag_name, region.driver_names)} & {*region.driver_names}:
+            raise NoSpatialModel(f'The driver "{min(taken)}" has the name of a spatial term. Rename it.')
         kept = (~np.isnan(region.counts)).sum(axis=1) >= 2
         kept[:first] = False
         if kept.sum() < FEWEST_DAYS:
@@ -64,7 +68,7 @@ class Panel:
         outcome, dates = np.log1p(region.counts[kept]), region.dates[kept]
         if gaps := np.isnan(outcome).sum():
             notes.append(
-                f"{gaps:,} of {outcome.size:,} counts are missing, closed or faulty, and are treated as unknown."
+                f"{gaps:,} of {outcome.size:,} counts are missing, closed or faulty, so are taken as unknown."
             )
 
         calendar = region.calendar.days(dates)
@@ -80,7 +84,7 @@ class Panel:
             if 0 < unknown < 1 and not (effects == "all" and _is_regional(regressors[name])):
                 notes.append(
                     f"{name} is unknown for {unknown:.1%} of counts, and is taken as usual there. "
-                    "What it really did on those days counts as chance, or as spillover if neighbours shared it."
+                    "What it did on those days counts as chance, or as spillover if neighbours shared it."
                 )
         shared = [values[:, 0] for values in regressors.values() if _is_regional(values)]
         patterns = np.column_stack([*_own_rhythm(dates, calendar), *shared]) if effects == "all" else None
@@ -167,12 +171,11 @@ def _fill(values: np.ndarray) -> np.ndarray:
 
 
 def _own_rhythm(dates: pd.DatetimeIndex, days: pd.DataFrame) -> list[np.ndarray]:
-    """Weekdays, breaks, a trend and, given a year of days, the seasons."""
-    years = (dates - dates[0]).days.to_numpy() / 365.25
-    waves = (1, 2) if years[-1] >= 1 else ()
+    """Weekdays, breaks, and a trend that bends often enough to follow seasons and changes of level."""
+    age = (dates - dates[0]).days.to_numpy()
+    bends = np.linspace(0, age[-1], 2 + min(age[-1] // BEND_DAYS, MOST_BENDS))
     return [
         *(dates.day_of_week == weekday for weekday in range(6)),
         *days[["in_break", "school_break"]].to_numpy().T,
-        years,
-        *(wave(2 * np.pi * cycles * years) for cycles in waves for wave in (np.sin, np.cos)),
+        *(np.interp(age, bends, peak) for peak in np.eye(len(bends))),
     ]

@@ -1,6 +1,6 @@
 """Who feeds whom in a region: Module A of SDM-LSTM, from a `Region` to sentences."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
 
@@ -22,7 +22,7 @@ class Specification:
 
     kind: Literal["sar", "sem", "sdm", "auto"] = "sdm"
     effects: Effects = "all"
-    weighting: Weighting = Weighting()
+    weighting: Weighting = field(default_factory=Weighting)
 
     def __post_init__(self) -> None:
         if self.kind not in (kinds := (*get_args(Kind), "auto")):

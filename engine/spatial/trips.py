@@ -22,7 +22,7 @@ def trip_matrix(region: Region) -> sparse.csr_array:
 
 
 def daily_trips(region: Region, dates: pd.DatetimeIndex) -> np.ndarray:
-    """Inter_Cnt: trips to and from each [day, spot] of the consecutive `dates`; NaN on a day with no record."""
+    """Inter_Cnt: trips to and from each [day, spot] of consecutive `dates`; NaN on a day with no record."""
     undated, day = region.flows.date.isna().to_numpy(), day_numbers(region.flows.date, dates)
     rows, start, end, trips = _read(region, undated | ((day >= 0) & (day < len(dates))))
     # An extra last row gathers the undated trips.
@@ -35,7 +35,7 @@ def daily_trips(region: Region, dates: pd.DatetimeIndex) -> np.ndarray:
 
 
 def _read(region: Region, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Of the wanted rows that join two different spots: their numbers, both spots' positions, and the trips."""
+    """The wanted rows that join two spots: their numbers, both spots' positions, and the trips."""
     rows = np.flatnonzero(wanted)
 
     def positions(column: str) -> np.ndarray:

@@ -44,7 +44,7 @@ class Weighting:
             raise InputError("The number of neighbours and the distance band must be above 0.")
 
     def matrix(self, region: Region) -> sparse.csr_array:
-        """W as [spot, neighbour]. Each row sums to 1, or is empty for a spot with no place or no neighbour."""
+        """W as [spot, neighbour]. Each row sums to 1, or is empty for a spot with no neighbour."""
         if self.kind == "distance":
             links = _nearest_km(region.spots, CANDIDATES).power(-1.0)
             if len(region.flows) and links.nnz:
@@ -104,7 +104,7 @@ def _within(spots: pd.DataFrame, band_km: float | None) -> np.ndarray:
 
 
 def _touching_cells(spots: pd.DataFrame) -> np.ndarray:
-    """Cells are drawn in a stereographic projection, which keeps circles and so the globe's own neighbours."""
+    """A stereographic projection keeps circles, so cells that touch in it touch on the globe."""
     import geopandas
     import shapely
 

@@ -19,6 +19,10 @@ from engine.spatial.factors import ERROR, LAG
 from engine.spatial.weights import standardise
 from engine.training.loop import Schedule, train
 
+SPATIAL = Schedule(epochs=12, patience=3, learning_rate=0.02, decay=0.75)
+TEMPORAL = Schedule(epochs=100, patience=10, learning_rate=1e-3, decay=0.95)
+JOINT = Schedule(epochs=10, patience=3, learning_rate=3e-4, decay=0.9)
+# The fewest and the most in an epoch.
 BATCHES = (8, 48)
 # The most spot-days that a pass without gradients reads.
 PASS_CELLS = 20_000
@@ -30,9 +34,9 @@ NUDGE_RATE = 2.0
 class SdmTraining:
     """`batch` counts segments of three windows. `spatial_loss` weighs the spatial path's own MSE."""
 
-    spatial: Schedule = Schedule(epochs=12, patience=3, learning_rate=0.02, decay=0.75)
-    temporal: Schedule = Schedule(epochs=100, patience=10, learning_rate=1e-3, decay=0.95)
-    joint: Schedule = Schedule(epochs=10, patience=3, learning_rate=3e-4, decay=0.9)
+    spatial: Schedule = SPATIAL
+    temporal: Schedule = TEMPORAL
+    joint: Schedule = JOINT
     batch: int = 16
     spatial_loss: float = 0.3
     feedback: bool = True
@@ -112,7 +116,7 @@ class SdmTask:
         return float(_mse(torch.from_numpy(np.stack([self.validation_residuals(given) for given in cases]))))
 
     def _feed_back(self, loss: float) -> float:
-        """Let training residuals re-estimate the error term, then nudge W; keep each if validation improves."""
+        """Training residuals re-estimate the error term, then nudge W. Each stays if validation improves."""
         path, features = self.network.spatial, self.features
         days = min(self.split, max(4 * self.window, PASS_CELLS // len(features.region.spots)))
         start, error, lag = self.split - days, features.channel(ERROR), features.channel(LAG)
