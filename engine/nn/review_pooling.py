@@ -23,12 +23,15 @@ class ReviewPooling(nn.Module):
         self.project = nn.Linear(channels, attention_channels, bias=False)
         self.query = nn.Parameter(torch.zeros(attention_channels))
 
+    def salience(self, embeddings: Tensor) -> Tensor:
+        """exp(q_rᵀ tanh(W_r e_k)) for each [review]: its pull on any day, recency aside."""
+        return torch.exp(torch.tanh(self.project(embeddings)) @ self.query)
+
     def weights(self, embeddings: Tensor, windows: ReviewWindows) -> Tensor:
         """π for each [pair] of `windows`."""
         if len(embeddings) != len(windows.reviews):
             raise ValueError("Pass one embedding for each of `windows.reviews`.")
-        salience = torch.exp(torch.tanh(self.project(embeddings)) @ self.query)
-        raw = _take(salience, windows.review)
+        raw = _take(self.salience(embeddings), windows.review)
         raw = raw * torch.as_tensor(windows.weight, dtype=raw.dtype, device=raw.device)
         return raw / (_take(_sum_by_window(raw, windows), windows.window) + EPSILON)
 

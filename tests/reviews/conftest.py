@@ -1,4 +1,5 @@
 from dataclasses import replace
+from string import ascii_lowercase, digits
 
 import pandas as pd
 import pytest
@@ -19,6 +20,29 @@ def build_region(reviews, days=8, spots=("lake", "temple")):
     return replace(region, reviews=table)
 
 
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SCENICAST_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def save_tiny_model(folder, seed=0, kind="bert"):
+    """A one-layer model with random weights, which reads letter by letter."""
+    import torch
+    import transformers
+
+    letters = [*ascii_lowercase, *digits]
+    words = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    transformers.BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
+    sizes = {"hidden_size": 24, "intermediate_size": 24, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=len(words), pad_token_id=1, max_position_embeddings=66, **sizes
+    )
+    torch.manual_seed(seed)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
 @pytest.fixture(scope="session")
-def reviewed():
-    return build_region
+def tiny_model(tmp_path_factory):
+    return save_tiny_model(tmp_path_factory.mktemp("tiny"))

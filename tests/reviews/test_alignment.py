@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from engine.core.errors import InputError
 from engine.reviews.alignment import Alignment, ReviewWindows, daily_sentiment, review_weight
+from tests.reviews.conftest import build_region
 
 HALVING = Alignment(window=2, decay=math.log(2))
 posts = st.lists(
@@ -20,8 +21,8 @@ def align(region, alignment=HALVING):
     return daily_sentiment(region, region.reviews.rating.to_numpy(), alignment)
 
 
-def test_sentiment_matches_equation_6_by_hand(reviewed):
-    region = reviewed(
+def test_sentiment_matches_equation_6_by_hand():
+    region = build_region(
         [(1, "lake", "", 1.0), (2, "lake", "", -0.5), (2, "lake", "", 0.2), (6, "temple", "", -1)]
     )
     # Day 2: (0.5 - 0.5 + 0.2) / 2.5. Day 3 halves every weight. Day 4 has lost the first review.
@@ -31,13 +32,15 @@ def test_sentiment_matches_equation_6_by_hand(reviewed):
     assert weight[:, 0] == pytest.approx([0, 1, 2.5, 1.25, 0.5, 0, 0, 0])
 
 
-def test_a_review_without_a_score_or_a_known_spot_is_skipped(reviewed):
-    region = reviewed([(0, "lake", "", 0.5), (5, "lake", "", np.nan), (5, "zoo", "", -1), (5, None, "", -1)])
+def test_a_review_without_a_score_or_a_known_spot_is_skipped():
+    region = build_region(
+        [(0, "lake", "", 0.5), (5, "lake", "", np.nan), (5, "zoo", "", -1), (5, None, "", -1)]
+    )
     assert align(region) == pytest.approx(np.tile([0.5, 0], (8, 1)))
 
 
 @given(posts, alignments)
-def test_sentiment_matches_a_loop_over_days(reviewed, reviews, alignment):
+def test_sentiment_matches_a_loop_over_days(reviews, alignment):
     expected = {"lake": [0.0], "temple": [0.0]}
     for spot, series in expected.items():
         for day in range(-12, 8):
@@ -46,20 +49,20 @@ def test_sentiment_matches_a_loop_over_days(reviewed, reviews, alignment):
             ]
             weights = [math.exp(-alignment.decay * age) for age, _ in near]
             series.append(np.average([s for _, s in near], weights=weights) if near else series[-1])
-    assert align(reviewed(reviews), alignment) == pytest.approx(
+    assert align(build_region(reviews), alignment) == pytest.approx(
         np.transpose([series[-8:] for series in expected.values()]), abs=1e-5
     )
 
 
 @given(posts, st.integers(0, 7))
-def test_a_review_posted_after_a_day_does_not_move_that_day(reviewed, reviews, day):
-    later = reviewed([*reviews, (day + 1, "lake", "", -1.0)])
-    assert np.array_equal(align(later)[: day + 1], align(reviewed(reviews))[: day + 1])
+def test_a_review_posted_after_a_day_does_not_move_that_day(reviews, day):
+    later = build_region([*reviews, (day + 1, "lake", "", -1.0)])
+    assert np.array_equal(align(later)[: day + 1], align(build_region(reviews))[: day + 1])
 
 
-def test_a_span_takes_only_the_reviews_that_it_needs(reviewed):
+def test_a_span_takes_only_the_reviews_that_it_needs():
     days = [(0, "lake"), (1, "lake"), (1, "lake"), (5, "temple"), (7, "temple")]
-    region = reviewed([(day, spot, "", 0) for day, spot in days])
+    region = build_region([(day, spot, "", 0) for day, spot in days])
     assert ReviewWindows.build(region, region.dates[5:7], HALVING).reviews.tolist() == [1, 2, 3]
 
 
