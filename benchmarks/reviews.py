@@ -26,7 +26,7 @@ from engine.nn.review_pooling import ReviewPooling
 from engine.reviews.alignment import ReviewWindows, daily_sentiment
 from engine.reviews.encoding import DEFAULT_ENCODER, with_embeddings
 from engine.reviews.examples import read_examples
-from engine.reviews.head import built_in_head, fit_head, star_scores, text_scores
+from engine.reviews.head import fit_head, star_scores
 from engine.reviews.reader import CHANNELS, ReviewReader
 from engine.reviews.text_encoder import LONGEST_TOKENS, TextEncoder
 
@@ -89,15 +89,15 @@ def compare(region: Region, encoder: str) -> dict[str, float]:
     classes = (earlier[earlier.rating <= 2], earlier[earlier.rating >= 4])
     sample = pd.concat(part.sample(frac=1, random_state=0).head(COMPARED_OF_A_CLASS) for part in classes)
     region = with_embeddings(replace(region, reviews=sample.sort_index()), Run(), encoder)
-    stars, embeddings, prior = star_scores(region), region.embeddings, built_in_head(region.encoder)
+    stars = star_scores(region)
     scores, folds = np.zeros(len(stars)), np.arange(len(stars)) % 5
     for held in (folds == fold for fold in range(5)):
-        scores[held] = text_scores(fit_head(embeddings[~held], stars[~held], prior), embeddings[held])
+        scores[held] = fit_head(region, ~held).scores(region, held)
     timed = earlier.text.sample(min(100, len(earlier)), random_state=0).tolist()
     return {
         "reviews": len(stars),
         "AUC": auc(stars, scores),
-        "AUC, no ratings": auc(stars, text_scores(prior, embeddings)),
+        "AUC, no ratings": auc(stars, ReviewReader().scores(region)),
         "reviews/s": encoding_rate(TextEncoder.load(encoder, Run(device="cpu")), timed),
     }
 
@@ -110,7 +110,9 @@ def alignment_speed(reviews: int, spots: int, days: int) -> dict[str, float]:
     table = cells.iloc[np.sort(rng.integers(len(cells), size=reviews))].reset_index(drop=True)
     region = replace(
         Region.from_tables(cells.assign(visitors=1.0), Calendar("CN")),
-        reviews=table.assign(text="text", rating=rng.integers(1, 6, reviews)),
+        reviews=table.assign(
+            text=np.resize(read_examples().text.to_numpy(), reviews), rating=rng.integers(1, 6, reviews)
+        ),
         embeddings=rng.random((reviews, 384), np.float32),
     )
     reader, pooling = ReviewReader.fit(region), ReviewPooling(CHANNELS, 8)

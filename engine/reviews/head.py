@@ -1,18 +1,44 @@
-"""The sentiment head (DSGAT-LSTM, Eq. 3), as a vector of weights with the bias last."""
+"""From a review to its sentiment (DSGAT-LSTM, Eq. 3)."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from engine.core.region import Region
 from engine.reviews.examples import example_embeddings, read_examples
+from engine.reviews.ridge import ridge
+from engine.reviews.wording import fit_wording, score_wording
 
 # Penalties count reviews: this much evidence, in each direction, is needed to move a weight.
 EXAMPLE_PENALTY, RATING_PENALTY, BIAS_PENALTY = 10.0, 3.0, 20.0
-# Least squares pulls scores towards 0; this puts plain praise and complaint near ±0.8.
+# Least squares pulls scores towards 0; this spreads them over the range again.
 GAIN = 1.5
 LATEST_RATINGS = 20_000
 REFIT_GROWTH, REFIT_REVIEWS = 1.25, 20
+
+Rows = np.ndarray | slice
+
+
+@dataclass(frozen=True, eq=False)
+class SentimentHead:
+    """s = tanh(x), the paper's 2σ(2x) - 1, where x is linear in the embedding: `weights`, with the bias last.
+
+    Beyond the paper, a head fitted on ratings adds a term for the `wording`, which catches polite complaints.
+    """
+
+    weights: np.ndarray
+    wording: np.ndarray | None = None
+
+    def scores(self, region: Region, rows: Rows = slice(None)) -> np.ndarray:
+        """The sentiment of these `rows` of the reviews; one that is not encoded goes by its stars."""
+        stars = star_scores(region)[rows]
+        if region.embeddings is None:
+            return stars
+        raw = _apply(self.weights, region.embeddings[rows])
+        if self.wording is not None:
+            raw += score_wording(self.wording, region.reviews.text.iloc[rows])
+        return np.where(np.isnan(raw), stars, np.tanh(GAIN * raw))
 
 
 def star_scores(region: Region) -> np.ndarray:
@@ -20,13 +46,7 @@ def star_scores(region: Region) -> np.ndarray:
     return np.clip((region.reviews.rating.to_numpy(float) - 3) / 2, -1, 1)
 
 
-def text_scores(head: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
-    """tanh(x), which is the paper's 2σ(2x) - 1."""
-    # Unlike BLAS, einsum rounds a row the same way however many rows follow it.
-    return np.tanh(GAIN * (np.einsum("rc,c->r", embeddings, head[:-1]).astype(float) + head[-1]))
-
-
-def built_in_head(encoder: str | None) -> np.ndarray | None:
+def built_in_head(encoder: str | None) -> SentimentHead | None:
     """The head that the built-in examples give this encoder, or None if it has not encoded them."""
     try:
         return _fit_examples(encoder)
@@ -34,30 +54,35 @@ def built_in_head(encoder: str | None) -> np.ndarray | None:
         return None
 
 
-@cache
-def _fit_examples(encoder: str | None) -> np.ndarray:
-    if (examples := example_embeddings(encoder)) is None:
-        raise LookupError(encoder)  # Raising keeps the miss out of the cache.
-    return ridge(examples, read_examples().sentiment.to_numpy(), np.ones(len(examples)), EXAMPLE_PENALTY)
-
-
-def fit_head(embeddings: np.ndarray, stars: np.ndarray, prior: np.ndarray | None) -> np.ndarray | None:
-    """Correct `prior` by what the ratings show, so that a few move it little and none leave it as it is.
+def fit_head(region: Region, rows: Rows = slice(None)) -> SentimentHead | None:
+    """The built-in head, corrected by the ratings of these `rows`: a few move it little, and none not at all.
 
     The target takes four stars as five, since their texts read alike, and three as a mild complaint. The
     commoner side, praise as a rule, is weighted down to the rarer, or complaints would score above 0. So
     ratings that are all on one side teach nothing.
     """
-    rows = np.flatnonzero(~np.isnan(stars) & ~np.isnan(embeddings[:, 0]))[-LATEST_RATINGS:]
-    embeddings, target = embeddings[rows], np.interp(stars[rows], [-0.5, 0, 0.5], [-1, -0.5, 1])
+    if region.embeddings is None:
+        return None
+    stars, built_in = star_scores(region), built_in_head(region.encoder)
+    rows = np.arange(len(stars))[rows]
+    rows = rows[~np.isnan(stars[rows] + region.embeddings[rows, 0])][-LATEST_RATINGS:]
+    embeddings, target = region.embeddings[rows], np.interp(stars[rows], [-0.5, 0, 0.5], [-1, -0.5, 1])
     good = (target > 0).astype(int)
     counts = np.bincount(good, minlength=2)
     if not counts.min():
-        return prior
-    weight = counts.min() / counts[good]
-    prior = np.zeros(embeddings.shape[1] + 1, np.float32) if prior is None else prior
-    residual = target - embeddings @ prior[:-1] - prior[-1]
-    return prior + ridge(embeddings, residual, weight, RATING_PENALTY, BIAS_PENALTY)
+        return built_in
+    weight, texts = counts.min() / counts[good], region.reviews.text.iloc[rows]
+
+    prior = built_in.weights if built_in else np.zeros(embeddings.shape[1] + 1, np.float32)
+    weights = prior + ridge(
+        embeddings, target - _apply(prior, embeddings), weight, RATING_PENALTY, BIAS_PENALTY
+    )
+    wording = fit_wording(texts, target, weight)
+    # Both terms aim at the whole target. Scaling their sum to the first keeps one scale as ratings pile up.
+    meaning = _apply(weights, embeddings)
+    both = meaning + score_wording(wording, texts)
+    scale = float(np.sqrt(weight @ meaning**2 / (weight @ both**2))) if both.any() else 1.0
+    return SentimentHead(scale * weights, scale * wording)
 
 
 def running_scores(region: Region) -> np.ndarray:
@@ -65,33 +90,24 @@ def running_scores(region: Region) -> np.ndarray:
 
     So a later review never changes an earlier score. The head is refitted as the reviews grow by a quarter.
     """
-    stars = star_scores(region)
-    if region.embeddings is None:
-        return stars
-    scores, days, start = np.full(len(stars), np.nan), region.reviews.date.to_numpy(), 0
-    prior = built_in_head(region.encoder)
+    scores, days, start = star_scores(region), region.reviews.date.to_numpy(), 0
     while start < len(days):
         last = min(int(start * REFIT_GROWTH) + REFIT_REVIEWS, len(days) - 1)
         end = int(days.searchsorted(days[last], "right"))
-        if (head := fit_head(region.embeddings[:start], stars[:start], prior)) is not None:
-            scores[start:end] = text_scores(head, region.embeddings[start:end])
+        if head := fit_head(region, slice(start)):
+            scores[start:end] = head.scores(region, slice(start, end))
         start = end
-    return np.where(np.isnan(scores), stars, scores)
+    return scores
 
 
-def ridge(
-    inputs: np.ndarray, target: np.ndarray, weight: np.ndarray, penalty: float, bias_penalty: float = 0.0
-) -> np.ndarray:
-    """Weighted ridge regression: [channel + 1, ...] for `target` [row, ...], with the bias last.
+@cache
+def _fit_examples(encoder: str | None) -> SentimentHead:
+    if (examples := example_embeddings(encoder)) is None:
+        raise LookupError(encoder)  # Raising keeps the miss out of the cache.
+    sentiment = read_examples().sentiment.to_numpy()
+    return SentimentHead(ridge(examples, sentiment, np.ones(len(examples)), EXAMPLE_PENALTY))
 
-    `penalty` is relative to the inputs' total variance, which differs a hundredfold between encoders.
-    """
-    mean = inputs.mean(axis=0)
-    root = np.sqrt(weight, dtype=np.float32)[:, None]
-    design = np.c_[inputs - mean, np.ones(len(inputs), np.float32)] * root
-    gram = (design.T @ design).astype(float)
-    variance = max(np.trace(gram[:-1, :-1]) / weight.sum(), 1e-6)
-    gram += np.diag(np.r_[np.full(len(mean), penalty * variance), bias_penalty])
-    solved = np.linalg.solve(gram, (design * root).T @ target.astype(np.float32))
-    solved[-1] -= mean @ solved[:-1]
-    return solved.astype(np.float32)
+
+def _apply(weights: np.ndarray, embeddings: np.ndarray) -> np.ndarray:
+    # Unlike BLAS, einsum rounds a row the same way however many rows follow it.
+    return np.einsum("rc,c->r", embeddings, weights[:-1]).astype(float) + weights[-1]

@@ -1,14 +1,14 @@
 """What a model takes from each review: a sentiment and a short embedding (DSGAT-LSTM, Eq. 2-3)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from engine.core.region import Region
 from engine.reviews.encoding import has_text
-from engine.reviews.head import built_in_head, fit_head, star_scores, text_scores
+from engine.reviews.head import Rows, SentimentHead, built_in_head, fit_head, star_scores
 
 CHANNELS = 16
 LATEST_EMBEDDINGS = 20_000
@@ -29,7 +29,7 @@ class ReviewReader:
 
     fitted: bool = False
     encoder: str = ""
-    head: np.ndarray | None = None
+    head: SentimentHead | None = None
     mean: np.ndarray | None = None
     components: np.ndarray | None = None
 
@@ -38,18 +38,15 @@ class ReviewReader:
         embeddings = history.embeddings
         if embeddings is None or not len(rows := np.flatnonzero(~np.isnan(embeddings[:, 0]))):
             return cls(fitted=True)
-        head = fit_head(embeddings, star_scores(history), built_in_head(history.encoder))
-        return cls(True, history.encoder or "", head, *_fit_components(embeddings[rows[-LATEST_EMBEDDINGS:]]))
+        mean, components = _fit_components(embeddings[rows[-LATEST_EMBEDDINGS:]])
+        return cls(True, history.encoder or "", fit_head(history), mean, components)
 
     def scores(self, region: Region) -> np.ndarray:
         """Each review's sentiment in [-1, 1]: from its text if encoded, else from its stars, else NaN."""
-        stars, head = star_scores(region), self._head_for(region)
-        if head is None or region.embeddings is None:
-            return stars
-        scores = text_scores(head, region.embeddings)
-        return np.where(np.isnan(scores), stars, scores)
+        head = self._head_for(region)
+        return head.scores(region) if head else star_scores(region)
 
-    def reduce(self, region: Region, rows: np.ndarray | slice = slice(None)) -> np.ndarray | None:
+    def reduce(self, region: Region, rows: Rows = slice(None)) -> np.ndarray | None:
         """[review, CHANNELS] for these `rows`, 0 if not yet encoded; None without this encoder's vectors."""
         if region.embeddings is None or self.components is None or not self._matches(region):
             return None
@@ -72,23 +69,26 @@ class ReviewReader:
         return f"{source}: the model was trained {learned}. Train it again to use {region.encoder}."
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        values["encoder"] = np.frombuffer(self.encoder.encode(), np.uint8)
-        return {name: np.atleast_1d(value) for name, value in values.items() if value is not None}
+        if not self.fitted:
+            return {}
+        name = np.frombuffer(self.encoder.encode(), np.uint8)
+        arrays = {"encoder": name, "mean": self.mean, "components": self.components}
+        arrays |= vars(self.head) if self.head else {}
+        return {key: array for key, array in arrays.items() if array is not None}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         if not arrays:
             return cls()
-        fitted, encoder = bool(arrays["fitted"].item()), arrays["encoder"].tobytes().decode()
-        return cls(fitted, encoder, arrays.get("head"), arrays.get("mean"), arrays.get("components"))
+        head = SentimentHead(arrays["weights"], arrays.get("wording")) if "weights" in arrays else None
+        return cls(
+            True, arrays["encoder"].tobytes().decode(), head, arrays.get("mean"), arrays.get("components")
+        )
 
     def _matches(self, region: Region) -> bool:
         return (region.encoder or "") == self.encoder
 
-    def _head_for(self, region: Region) -> np.ndarray | None:
-        if region.embeddings is None:
-            return None
+    def _head_for(self, region: Region) -> SentimentHead | None:
         if not self.fitted:
             return built_in_head(region.encoder)
         return self.head if self._matches(region) else None

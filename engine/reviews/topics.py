@@ -6,7 +6,7 @@ import pandas as pd
 from engine.core.region import Region
 from engine.reviews.encoding import has_text
 from engine.reviews.examples import example_embeddings, read_examples, read_topics
-from engine.reviews.head import ridge
+from engine.reviews.ridge import ridge
 
 GENERAL = "Overall impression"
 PENALTY = 3.0

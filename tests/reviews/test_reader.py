@@ -96,3 +96,13 @@ def test_running_scores_learn_from_earlier_ratings():
     region = planted()
     scores = running_scores(rated(region, region.reviews.rating[:250]))
     assert np.array_equal(scores[250:] < 0, region.reviews.rating[250:] == 1)
+
+
+def test_wording_tells_complaints_that_the_embeddings_miss():
+    region = planted()
+    region.embeddings[:, 0] = 0
+    endings = np.where(region.reviews.rating == 1, "を増やして欲しい", "が良かった")
+    region = replace(region, reviews=region.reviews.assign(text=region.reviews.text + endings))
+    scores = ReviewReader.fit(region.until(region.dates[4])).scores(region)[250:]
+    bad = region.reviews.rating[250:] == 1
+    assert scores[bad].max() < scores[~bad].min()
