@@ -1,74 +1,137 @@
 """A dataset folder, read into a Region and written from one."""
 
-import json
-import tomllib
-from dataclasses import asdict, replace
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from engine.core.calendar import Calendar, Event
+from engine.core.calendar import Calendar
 from engine.core.errors import InputError
 from engine.core.region import Region
-from engine.core.status import UNSTATED, Status
+from engine.core.status import UNSTATED
+from engine.inputs.about import About, read_about
+from engine.inputs.events import to_events, to_table
+from engine.inputs.gis import MAP_SUFFIXES
+from engine.inputs.held import hold_back
+from engine.inputs.limits import check_region
+from engine.inputs.matching import SPOT_KEYS, SpotIndex, labels_in, with_spots
+from engine.inputs.options import KINDS, Options
+from engine.inputs.reading import NoRowsError, Reading, read_file
+from engine.inputs.visits import STATUSES
 from engine.inputs.writing import write_csv
 
-_TEXT = dict.fromkeys(["spot_id", "from_spot_id", "to_spot_id", "name", "text", "status", "geometry"], "str")
+LOG = logging.getLogger("scenicast")
+# Where a folder has a kind of file in several formats, the first of these is read.
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet")
+SPOT_SUFFIXES = tuple(suffix for suffix in MAP_SUFFIXES if suffix not in (".json", ".zip"))
 
 
-def read_folder(folder: Path) -> Region:
-    for name in ("dataset.toml", "visits.csv"):
-        if not (folder / name).is_file():
-            raise InputError(f"{folder} has no {name}.")
-    settings = tomllib.loads((folder / "dataset.toml").read_text(encoding="utf-8"))
-    tables = {}
-    for kind in ("spots", "visits", "weather", "drivers", "reviews", "flows", "events"):
-        if (folder / f"{kind}.csv").is_file():
-            table = pd.read_csv(folder / f"{kind}.csv", dtype=_TEXT)
-            if kind not in ("spots", "events"):
-                table["date"] = pd.to_datetime(table.get("date", pd.Series(pd.NaT, table.index))).dt.as_unit(
-                    "us"
-                )
-            if kind in ("weather", "drivers", "events") and "spot_id" not in table:
-                table["spot_id"] = pd.Series(np.nan, table.index, "str")
-            tables[kind] = table
-    events = tuple(
-        Event(
-            pd.Timestamp(row["start"]).date(),
-            pd.Timestamp(row["end"]).date(),
-            row["name"],
-            row["kind"],
-            *(None if pd.isna(row.get(key)) else row[key] for key in ("spot_id", "visitors")),
+def read_folder(folder: Path, tell: Callable[[str], None] = LOG.warning) -> Region:
+    """`tell` hears of each row that was left out or held back."""
+    about, readings = read_files(folder)
+    if about is None:
+        raise InputError(f'{folder} has no dataset.toml. Add one with a line such as country = "JP".')
+    by_kind = {reading.kind: reading for reading in readings}
+    if "visits" not in by_kind:
+        raise InputError(f"{folder} has no visits.csv with the columns date, spot_id and visitors.")
+    if "spots" in by_kind:
+        spots = by_kind["spots"].table
+    else:
+        ids = [label or about.name for label in labels_in(by_kind["visits"])]
+        spots = pd.DataFrame({"spot_id": ids, "name": ids})
+    index = SpotIndex(dict(zip(spots.spot_id, spots["name"].fillna(spots.spot_id), strict=True)))
+
+    tables, notes = {"spots": spots}, []
+    for reading in readings:
+        if reading.kind != "spots":
+            found = index.match(reading)
+            if "" in found and len(spots) > 1:
+                raise InputError(f'{reading.name} has no "spot_id" column to say which spot each row is of.')
+            reading = with_spots(
+                reading, found | {label: spots.spot_id[0] for label in found if not label}, index
+            )
+            tables[reading.kind] = reading.table
+        notes += reading.notes
+    if not about.simulated:
+        tables["visits"] = hold_back(by_kind["visits"].name, tables["visits"], about.timezone, notes)
+    for note in notes:
+        tell(note)
+    return build_region(about, tables)
+
+
+def read_files(folder: Path, options: Options | None = None) -> tuple[About | None, list[Reading]]:
+    """The folder's `dataset.toml`, if it has one, and each of its files, spots first."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder.")
+    paths = {path.name.lower(): path for path in sorted(folder.iterdir())}
+    about, options = None, options or Options()
+    if "dataset.toml" in paths:
+        about, stated = read_about(paths["dataset.toml"])
+        stated |= {"country": None if about.simulated else about.country, "timezone": about.timezone}
+        options = replace(
+            options, **{key: value for key, value in stated.items() if not getattr(options, key)}
         )
-        for row in tables.pop("events", pd.DataFrame()).to_dict("records")
-    )
-    if "reviews" in tables:
-        reviews = (
-            tables["reviews"].reindex(columns=["date", "spot_id", "text", "rating"]).astype({"rating": float})
-        )
-        tables["reviews"] = reviews.sort_values("date", kind="stable", ignore_index=True)
-    calendar = Calendar(settings.pop("country"), settings.pop("subdivision", None), events)
-    region = Region.from_tables(tables.pop("visits"), calendar, tables.pop("spots", None))
-    return replace(region, **settings, **tables)
+    readings = []
+    for kind in KINDS:
+        names = [kind + suffix for suffix in SUFFIXES + (SPOT_SUFFIXES if kind == "spots" else ())]
+        path = next((paths[name] for name in names if name in paths), None)
+        try:
+            if path is not None:
+                readings.append(read_file(path, replace(options, kind=kind)))
+        except NoRowsError:
+            if kind == "visits":
+                raise
+    return about, readings
+
+
+def build_region(about: About, tables: Mapping[str, pd.DataFrame]) -> Region:
+    """From tables by kind, as the readers give them, with every spot known by its id."""
+    visits = tables["visits"]
+    if len(visits):
+        check_region(about.name, len(tables["spots"]), (visits.date.max() - visits.date.min()).days + 1)
+    visits = visits.assign(status=pd.Categorical.from_codes(visits.status, STATUSES))
+    events = to_events(tables["events"]) if "events" in tables else ()
+    region = Region.from_tables(visits, Calendar(about.country, about.subdivision, events), tables["spots"])
+    others = {}
+    for kind in ("weather", "drivers", "reviews", "flows"):
+        if kind in tables and len(table := tables[kind]):
+            keys = [key for key in SPOT_KEYS if key in table]
+            table = table.astype(dict.fromkeys(keys, "str"))
+            order = ["date"] if kind == "reviews" else ["date", *keys]
+            others[kind] = table.sort_values(order, kind="stable", na_position="first", ignore_index=True)
+    return replace(region, **about.region_fields, **others)
+
+
+def region_tables(region: Region) -> dict[str, pd.DataFrame]:
+    """Undo `build_region`."""
+    counts = region.visits.to_numpy()
+    day, spot = np.nonzero(~np.isnan(counts) | (region.stated != UNSTATED))
+    visits = {
+        "date": region.dates[day],
+        "spot_id": pd.Categorical.from_codes(spot, region.spot_ids),
+        "visitors": counts[day, spot],
+        "status": region.stated[day, spot],
+    }
+    tables = {"spots": region.spots.reset_index(), "visits": pd.DataFrame(visits)}
+    tables |= {kind: getattr(region, kind) for kind in ("weather", "drivers", "reviews", "flows")}
+    return tables | {"events": to_table(region.calendar.events)}
 
 
 def write_folder(region: Region, folder: Path) -> None:
+    """Write a folder that reads back as `region`. Files of the same names are replaced."""
     folder.mkdir(parents=True, exist_ok=True)
-    calendar = region.calendar
-    settings = {"country": calendar.country, "subdivision": calendar.subdivision}
-    settings |= {key: getattr(region, key) for key in ("name", "timezone", "unit", "simulated", "credit")}
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items() if value]
-    (folder / "dataset.toml").write_text("".join(lines), encoding="utf-8")
-    visits = region.visits.stack().reset_index(name="visitors")
-    if (region.stated != UNSTATED).any():
-        visits["status"] = np.array([*(status.name.lower() for status in Status), None])[
-            region.stated.ravel()
-        ]
-    tables = {kind: getattr(region, kind) for kind in ("weather", "drivers", "reviews", "flows")}
-    tables["visits"] = visits.dropna(subset=visits.columns[2:], how="all")
-    tables["spots"] = region.spots.reset_index()
-    tables["events"] = pd.DataFrame(map(asdict, calendar.events))
+    tables = region_tables(region)
+    visits = tables["visits"]
+    tables["visits"] = visits.assign(status=pd.Categorical.from_codes(visits.status, STATUSES))
+    settings = About.from_region(region).to_toml()
+    if (visits.visitors % 1 > 0).any() or (region.spots.capacity % 1 > 0).any():
+        settings += 'decimal = "."\n'
+    (folder / "dataset.toml").write_text(settings, encoding="utf-8")
     for kind, table in tables.items():
         if len(table):
-            write_csv(table, folder / f"{kind}.csv")
+            write_csv(table.dropna(axis=1, how="all"), folder / f"{kind}.csv")
+        else:
+            (folder / f"{kind}.csv").unlink(missing_ok=True)

@@ -1,0 +1,137 @@
+"""CSV, TSV and other text files."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from engine.core.errors import InputError
+from engine.inputs.grid import Grid
+from engine.inputs.limits import check_file
+from engine.inputs.options import Options
+from engine.inputs.words import role_of
+
+# What Windows saves in each of these countries. Elsewhere it is mostly cp1252.
+CODE_PAGES = {
+    "gb18030": "CN SG",
+    "cp932": "JP",
+    "cp949": "KR",
+    "cp950": "TW HK MO",
+    "cp1250": "PL CZ SK HU SI HR RO",
+    "cp1251": "RU UA BG BY RS KZ",
+    "cp1253": "GR",
+    "cp1254": "TR",
+    "cp874": "TH",
+}
+UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_32")
+SEPARATORS = "\t;|,"
+SAMPLE_ROWS = 200
+SAMPLE_BYTES = 2**20
+
+
+def decode(name: str, content: bytes, options: Options) -> bytes:
+    """The same text in UTF-8."""
+    try:
+        content = content.decode(options.encoding or _encoding(content, options.country)).encode()
+    except (UnicodeError, LookupError):
+        raise InputError(
+            f"{name} is not a table in a known format and encoding. Save it as xlsx or as CSV in UTF-8, "
+            "or name its encoding with --encoding."
+        ) from None
+    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\0", b"")
+
+
+def read_delimited(name: str, content: bytes, options: Options) -> Grid:
+    content = decode(name, content, options)
+    sample = content[:SAMPLE_BYTES].decode(errors="ignore")
+    if re.match(r"\s*(<[?!a-zA-Z]|\[\s*\{|\{\s*\")", sample):
+        raise InputError(f"{name} holds HTML, XML or JSON, not a table. Save it as xlsx or CSV.")
+    try:
+        separator, lengths = _layout(sample)
+        check_file(name, rows=max(content.count(b"\n"), content.count(b"\r")), columns=max(lengths))
+        # The spare column catches a row that is too long, which pandas might otherwise cut short.
+        frame = pd.read_csv(
+            io.BytesIO(content),
+            sep=separator,
+            names=range(max(lengths) + 1),
+            dtype="str",
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    except (csv.Error, pd.errors.ParserError) as error:
+        line = re.search(r"in line (\d+)", str(error))
+        unclosed = InputError(f"{name} has a quotation mark that is never closed. Close or remove it.")
+        raise (_too_long(name, int(line[1])) if line else unclosed) from None
+
+    grid = Grid.from_columns("", [pa.chunked_array(pa.array(frame[column])) for column in frame], separator)
+    first = lengths.index(_usual(lengths))
+    beyond = np.flatnonzero(grid.cells[first:, max(lengths[: first + 1]) :].any(axis=1))
+    if len(beyond):
+        raise _too_long(name, first + beyond[0] + 1)
+    return grid
+
+
+def _too_long(name: str, row: int) -> InputError:
+    return InputError(
+        f"{name}, row {row}: there are more cells than the header has. "
+        'Put quotes round a value that holds the separator, as in "2,300".'
+    )
+
+
+def _encoding(content: bytes, country: str | None) -> str:
+    """A few names fit several code pages, so the one that spells known headers or suits the country wins."""
+    local = next((page for page, users in CODE_PAGES.items() if country in users.split()), "cp1252")
+
+    def merit(match: charset_normalizer.CharsetMatch) -> tuple[bool, int, bool]:
+        cells = set(re.split(r'[\t;|,"\r\n]', content[:2000].decode(match.encoding, "ignore")))
+        known = sum(not cell.isascii() and role_of(cell) is not None for cell in cells)
+        unicode = match.encoding == "utf_8" or match.bom
+        return (
+            unicode,
+            known,
+            local in match.could_be_from_charset and (bool(country) or _is_western(content)),
+        )
+
+    found = charset_normalizer.from_bytes(
+        content, cp_isolation=[*UNICODE, "cp1252", *CODE_PAGES], threshold=100, preemptive_behaviour=False
+    )
+    return max(found, key=merit).encoding if found else "utf_8"
+
+
+def _is_western(content: bytes) -> bool:
+    """Accented letters stand among plain ones, where other scripts make whole words of high bytes."""
+    return not re.search(rb"[\x80-\xff]{3}|[\x81-\x90\xa5\xaf\xb3\xb9\xbf\xf8][a-z]", content[:SAMPLE_BYTES])
+
+
+def _layout(sample: str) -> tuple[str, list[int]]:
+    """The separator that cuts out the most dates and numbers in rows of one length, and the rows' lengths."""
+    fits = []
+    for separator in (*SEPARATORS, " "):
+        lines = io.StringIO(sample.replace("\t", " ") if separator == " " else sample, newline="")
+        try:
+            rows = list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), SAMPLE_ROWS))
+        except csv.Error:
+            continue
+        lengths = [len(row) for row in rows]
+        width = _usual(lengths)
+        even = [row for row in rows if len(row) == width > 1]
+        if separator != " " or 2 * max((fit[0] for fit in fits), default=0) < len(even):
+            figures = sum(bool(re.fullmatch(r"[-\d.,:/ ]+", cell)) for row in even for cell in row[:20])
+            fits.append((len(even) + figures, separator, lengths))
+    if not fits:
+        raise csv.Error
+    _, separator, lengths = max(fits, key=lambda fit: fit[0])
+    return r"\s+" if separator == " " else separator, lengths or [1]
+
+
+def _usual(lengths: list[int]) -> int:
+    """The length of the table's rows. Titles and empty lines do not count, however many there are."""
+    counted = Counter(length for length in lengths if length > 1)
+    return max(counted, key=lambda length: counted[length] * length, default=max(lengths, default=1))

@@ -1,0 +1,210 @@
+"""The table inside a grid: its header, its rows, and the way to point the user at one of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from engine.core.errors import InputError, unknown
+from engine.inputs.grid import Grid, Look
+from engine.inputs.options import Options
+from engine.inputs.words import fold, role_of
+
+HEADER_REACH = 60
+SAMPLE_ROWS = 1000
+
+
+@dataclass
+class Table:
+    """`cells` are the rows below the header, and `rows` their numbers in the file. Readers drop some."""
+
+    where: str
+    grid: Grid
+    header: list[str]
+    cells: np.ndarray
+    rows: np.ndarray
+    options: Options
+    notes: list[str] = field(default_factory=list)
+    line: str = "row"
+
+    @classmethod
+    def from_grid(cls, where: str, grid: Grid, options: Options) -> Self:
+        turned = _dates_run_across(grid)
+        grid = replace(grid, cells=grid.cells.T) if turned else grid
+        filled = np.flatnonzero(grid.cells.any(axis=1))
+        if not len(filled):
+            raise InputError(f"{where} is empty.")
+        top, header = _find_header(grid, filled)
+        used = [place for place, name in enumerate(header) if name or grid.cells[top + 1 :, place].any()]
+        rows = filled[filled > top]
+        names = [" ".join(header[place].split()) for place in used]
+        table = cls(where, grid, names, grid.cells[np.ix_(rows, used)], rows + 1, options)
+        table.line = "column" if turned else "row"
+        if top >= 0:
+            table.drop((table.cells == grid.cells[top, used]).all(axis=1), "the header again")
+        return table
+
+    @property
+    def layout(self) -> str:
+        """The same for each morning's export from one system."""
+        return "|".join(sorted(map(fold, self.header)))
+
+    @cached_property
+    def roles(self) -> list[str | None]:
+        """Each column's role: as the user named it, else as its header says. "column 3" names the third."""
+        folded = [fold(name) for name in self.header]
+        chosen = {}
+        for name, role in self.options.columns.items():
+            places = [n for n, own in enumerate(folded) if fold(name) in (own, f"column {n + 1}")]
+            if not places:
+                raise InputError(f"{self.where}: {unknown(name, self.header, 'its columns')}")
+            chosen |= dict.fromkeys(places, role)
+        taken = set(chosen.values())
+        read = [role if (role := role_of(name)) not in taken else "ignore" for name in self.header]
+        return [chosen.get(place, role) for place, role in enumerate(read)]
+
+    @cached_property
+    def looks(self) -> np.ndarray:
+        """What most of each column's cells look like."""
+        return _usual_looks(self.grid, self.cells)
+
+    def title(self, column: int) -> str:
+        return self.header[column] or f"column {column + 1}"
+
+    def titles(self, columns: Sequence[int]) -> str:
+        return listed([f'"{self.title(column)}"' for column in columns])
+
+    def having(self, *roles: str | None) -> list[int]:
+        """The columns with these roles, in the order of the roles."""
+        return [place for role in roles for place, own in enumerate(self.roles) if own == role]
+
+    def find(self, *roles: str) -> int | None:
+        """The one column with the first of these roles that any has."""
+        for role in roles:
+            if len(found := self.having(role)) > 1:
+                raise self.choose(found, role)
+            if found:
+                return found[0]
+        return None
+
+    def need(self, *roles: str) -> int:
+        if (column := self.find(*roles)) is None:
+            raise self.lacks(roles[0])
+        return column
+
+    def lacks(self, role: str) -> InputError:
+        return InputError(
+            f'{self.where} has no "{role}" column, only {self.titles(range(len(self.header)))}. '
+            f'Add one, or point to it with --column "HEADER={role}".'
+        )
+
+    def empty(self) -> InputError:
+        return InputError(f"{self.where} has a header but no rows of data.")
+
+    def choose(self, columns: Sequence[int], role: str) -> InputError:
+        same = len({self.title(column) for column in columns}) < len(columns)
+        example = f"column {columns[0] + 1}" if same else self.title(columns[0])
+        return InputError(
+            f'{self.where}: {self.titles(columns)} could each be the "{role}" column. '
+            f'Choose with --column "{example}={role}".'
+        )
+
+    def labels(self, column: int) -> pd.Categorical:
+        """A column of names, each on one line; NaN where the cell is empty."""
+        codes, used = pd.factorize(self.cells[:, column])
+        names = [" ".join(text.split()) or None for text in self.grid.texts.take(used).to_pylist()]
+        return pd.Categorical(pd.array(names, "str")).take(codes)
+
+    def texts(self, column: int | None) -> pd.Series:
+        codes = np.zeros(len(self.cells), int) if column is None else self.cells[:, column]
+        return pd.Series(self.grid.texts.take(codes), dtype="str").where(codes > 0)
+
+    def cell(self, row: int, column: int) -> str:
+        text = self.grid.texts[self.cells[row, column]].as_py()
+        return text if len(text) <= 60 else f"{text[:60]}…"
+
+    def error(self, row: int, message: str) -> InputError:
+        return InputError(f"{self.where}, {self.line} {self.rows[row]}: {message}")
+
+    def refuse(self, bad: np.ndarray, column: int, problem: str) -> None:
+        """Stop at the first bad row, if there is one, and quote its cell."""
+        if bad.any():
+            row = int(np.argmax(bad))
+            cell = f'"{self.cell(row, column)}"' if self.cell(row, column) else "the empty cell"
+            raise self.error(row, f'{cell} under "{self.title(column)}" {problem}')
+
+    def note(self, rows: np.ndarray, message: str) -> None:
+        if rows.any():
+            numbers = self.rows[rows]
+            shown = listed([str(number) for number in numbers[:5]], len(numbers))
+            self.notes.append(f"{self.where}, {self.line}{'s' * (len(numbers) > 1)} {shown}: {message}.")
+
+    def drop(self, rows: np.ndarray, reason: str) -> None:
+        if rows.any():
+            self.note(rows, f"left out as {reason}")
+            self.cells, self.rows = self.cells[~rows], self.rows[~rows]
+            self.__dict__.pop("looks", None)
+
+
+def listed(items: Sequence[str], count: int | None = None, most: int = 8) -> str:
+    shown = list(items[:most])
+    more = (len(items) if count is None else count) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+
+def _usual_looks(grid: Grid, cells: np.ndarray) -> np.ndarray:
+    looks = grid.looks[cells[:: max(len(cells) // SAMPLE_ROWS, 1)]]
+    counts = np.stack([(looks == look).sum(axis=0) * (look != Look.BLANK) for look in Look])
+    usual = counts.argmax(axis=0)
+    for column in np.flatnonzero(usual == Look.BLANK):
+        usual[column] = grid.looks[cells[:, column]].max(initial=Look.BLANK)
+    return usual
+
+
+def _dates_run_across(grid: Grid) -> bool:
+    dated = grid.looks[grid.cells[:HEADER_REACH]] == Look.DATE
+    if not dated.any():
+        return False
+    row = dated.sum(axis=1).argmax()
+    below = grid.looks[grid.cells[row + 1 : HEADER_REACH]][:, dated[row]]
+    labelled = any(role_of(text) in ("spot", "spot_id", "name") for text in grid.row(row)[:5])
+    headed = dated[row].sum() > 2 or labelled
+    return bool(headed and (below == Look.NUMBER).any() and not (below == Look.DATE).any())
+
+
+def _find_header(grid: Grid, filled: np.ndarray) -> tuple[int, list[str]]:
+    """Of the rows above the data, the one with the most distinct and known names; -1 if there is none."""
+    first = filled[:HEADER_REACH]
+    usual, looks = _usual_looks(grid, grid.cells[filled]), grid.looks[grid.cells[first]]
+    dated = (grid.looks[grid.cells[filled[:SAMPLE_ROWS]]] == Look.DATE).sum(axis=0)
+    numeric = looks[:, usual == Look.NUMBER]
+    if dated.any() and (usual[dated.argmax()] == Look.DATE or not numeric.size or len(filled) < 10):
+        data = looks[:, dated.argmax()] == Look.DATE
+    else:
+        data = (numeric == Look.NUMBER).any(axis=1) & (numeric != Look.TEXT).all(axis=1)
+
+    def known(row: int) -> int:
+        return len({role_of(text) for text in grid.row(row)[:50]} - {None, "total", "ignore"})
+
+    # A line such as "Exported, 2024-05-01" can pass for data, but a real header further down outranks it.
+    start = int(np.argmax(data)) if data.any() else len(first)
+    sparse = np.count_nonzero(grid.cells[first[: start + 1]], axis=1).max() <= 2
+    rows = [row for n, row in enumerate(first) if n < start or (sparse and not data[n] and known(row) >= 2)]
+    if not rows:
+        return -1, [""] * grid.cells.shape[1]
+
+    def merit(row: int) -> tuple[int, int]:
+        return len(set(grid.cells[row]) - {0}) + 2 * known(row), row if data.any() else -row
+
+    top = max(rows, key=merit)
+    header = grid.row(top)
+    # Names can stand on two rows: spots above a repeated "Visitors", or "Date" above an empty cell.
+    above = grid.row(top - 1) if top and np.count_nonzero(grid.cells[top - 1]) > 1 else [""] * len(header)
+    times = Counter(header)
+    return top, [
+        up if up and (not own or times[own] > 1) else own for own, up in zip(header, above, strict=True)
+    ]

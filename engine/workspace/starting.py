@@ -1,0 +1,74 @@
+"""`scenicast import`: into a workspace that may not exist yet."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.core.errors import InputError
+from engine.inputs.about import About
+from engine.inputs.options import Options
+from engine.workspace.importing import read_batch
+from engine.workspace.store import Workspace
+from engine.workspace.summary import Summary
+
+
+def import_into(
+    path: Path,
+    sources: Sequence[Path],
+    options: Options,
+    subdivision: str | None = None,
+    dry_run: bool = False,
+) -> Summary:
+    """`options.country` is needed for a new workspace, unless a folder's `dataset.toml` gives it."""
+    for source in sources:
+        if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
+            raise InputError(
+                f"{path} is inside {source}, and Scenicast never writes into a folder that it reads."
+            )
+    if Workspace.is_at(path):
+        workspace = Workspace(path)
+        _check_same(workspace.about, options, subdivision)
+        return (
+            workspace.preview(sources, options).summary
+            if dry_run
+            else workspace.import_files(sources, options)
+        )
+
+    stated = (
+        About(options.country, subdivision, path.resolve().name, options.timezone)
+        if options.country
+        else None
+    )
+    batch = read_batch(sources, replace(options, country=stated and stated.country), {})
+    if (about := batch.about or stated) is None:
+        raise InputError("A new workspace needs a country for its holidays. Add one, such as --country JP.")
+    about = replace(
+        about, subdivision=about.subdivision or subdivision, timezone=about.timezone or options.timezone
+    )
+    _check_same(about, options, subdivision)
+    if dry_run:
+        with tempfile.TemporaryDirectory() as scratch:
+            return replace(
+                Workspace.create(about, Path(scratch, "trial"), batch).imports()[0], number=None, at=None
+            )
+    try:
+        return Workspace.create(about, path, batch).imports()[-1]
+    except InputError:
+        # Another process may have started it meanwhile.
+        if not Workspace.is_at(path):
+            raise
+    return Workspace(path).apply(batch)
+
+
+def _check_same(about: About, options: Options, subdivision: str | None) -> None:
+    for name, given in (
+        ("country", options.country),
+        ("subdivision", subdivision),
+        ("timezone", options.timezone),
+    ):
+        if given and given.casefold() != (getattr(about, name) or "").casefold():
+            raise InputError(
+                f"The region's {name} is {getattr(about, name) or 'not set'}, not {given}. "
+                f"Leave out --{name}, or change it with: scenicast settings"
+            )
