@@ -24,6 +24,7 @@ def unavailable(name: str, cause: Exception | str) -> EncoderUnavailable:
 def download(name: str, report: Reporter) -> None:
     """Put the model's settings, vocabulary and one copy of its weights in the hub's local cache."""
     from huggingface_hub import hf_hub_download, model_info
+    from huggingface_hub.errors import HFValidationError
     from huggingface_hub.utils import httpx, tqdm
 
     class Bar(tqdm):
@@ -39,6 +40,8 @@ def download(name: str, report: Reporter) -> None:
         listed = model_info(name, timeout=ANSWER_SECONDS).siblings or []
         for file in _needed([file.rfilename for file in listed if "/" not in file.rfilename]):
             hf_hub_download(name, file, tqdm_class=Bar)
+    except HFValidationError:
+        raise unavailable(name, "there is no such folder") from None
     except (OSError, ValueError, RuntimeError, httpx.HTTPError) as error:
         raise unavailable(name, error) from error
 

@@ -75,7 +75,9 @@ def _count_keywords(texts: pd.Series) -> np.ndarray:
     """[review, topic]. English keywords match whole words; Chinese and Japanese ones match anywhere."""
     counts, texts = np.zeros((len(texts), len(read_topics())), np.float32), texts.fillna("").str.lower()
     for column, topic in enumerate(read_topics().values()):
-        words = [rf"\b{word}(?:s|ed|ing|y)?\b" if word.isascii() else word for word in topic["words"].split()]
+        words = [
+            rf"\b{word}(?:s|d|ed|ing|y)?\b" if word.isascii() else word for word in topic["words"].split()
+        ]
         if words:
             counts[:, column] = texts.str.count("|".join(words))
     return counts

@@ -81,3 +81,9 @@ def test_a_job_can_be_stopped_during_the_download(hub):
 
     with pytest.raises(Stopped):
         TextEncoder.load("acme/tiny", Run(report=stop))
+
+
+def test_a_mistyped_folder_is_not_looked_up_on_the_hub(hub, tmp_path):
+    with pytest.raises(EncoderUnavailable, match="no such folder"):
+        TextEncoder.load(str(tmp_path / "modle"), Run())
+    assert hub.asked == []
