@@ -6,6 +6,7 @@ value, and take half the log-determinant of the gaps' precision from the Jacobia
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -119,11 +120,25 @@ class Likelihood:
             residuals = _regress(values, design, inverse)[1] / self.scales
             return (residuals - rho * (residuals @ self.weights)).take(cells) * scale
 
-        normal = LinearOperator(
-            (len(cells), len(cells)), lambda vector: gradient(self._filter(spread(vector), rho)), dtype=float
+        def precondition(vector: np.ndarray) -> np.ndarray:
+            """Solve each spot alone, since beside a long gap its trend hangs on very few days."""
+            loads = (self.panel.basis.T @ spread(vector)).T[..., None]
+            return vector + (self.panel.basis @ (self._looseness @ loads)[..., 0].T).take(cells) / scale
+
+        def normal(vector: np.ndarray) -> np.ndarray:
+            return gradient(self._filter(spread(vector), rho))
+
+        system, guide = (
+            LinearOperator((len(cells),) * 2, job, dtype=float) for job in (normal, precondition)
         )
         tolerance = 1e-4 * filtered.std() * np.sqrt(len(cells))
-        return spread(cg(normal, -gradient(filtered), atol=tolerance, maxiter=100)[0])
+        return spread(cg(system, -gradient(filtered), atol=tolerance, maxiter=100, M=guide)[0])
+
+    @cached_property
+    def _looseness(self) -> np.ndarray:
+        """For each spot, the inverse Gram matrix of the panel's basis over the days that it was counted."""
+        grams = [self.panel.basis[seen].T @ self.panel.basis[seen] for seen in ~self.gaps.T]
+        return np.linalg.pinv(grams, rtol=1e-9, hermitian=True)
 
     def _jacobian(self, rho: float) -> np.ndarray:
         whole = log_determinant(self.panel.weights, rho) - np.log(self.scales).sum()

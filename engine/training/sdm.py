@@ -20,8 +20,8 @@ from engine.spatial.weights import standardise
 from engine.training.loop import Schedule, train
 
 SPATIAL = Schedule(epochs=12, patience=3, learning_rate=0.02, decay=0.75)
-TEMPORAL = Schedule(epochs=100, patience=10, learning_rate=1e-3, decay=0.95)
-JOINT = Schedule(epochs=10, patience=3, learning_rate=3e-4, decay=0.9)
+TEMPORAL = Schedule(epochs=100, patience=10, learning_rate=1e-3, weight_decay=1e-3, decay=0.95)
+JOINT = Schedule(epochs=10, patience=3, learning_rate=3e-4, weight_decay=1e-3, decay=0.9)
 # The fewest and the most in an epoch.
 BATCHES = (8, 48)
 # The most spot-days that a pass without gradients reads.
