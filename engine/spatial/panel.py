@@ -18,7 +18,8 @@ Effects = Literal["all", "spot"]
 FEWEST_SPOTS = 4
 FEWEST_DAYS = 28
 BEND_DAYS = 42
-MOST_BENDS = 100
+# Past five years the bends lie further apart, so that memory stays linear in the days.
+MOST_BENDS = 44
 
 
 class NoSpatialModel(InputError):
