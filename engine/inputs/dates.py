@@ -21,6 +21,7 @@ DAY_SECONDS = 86_400
 
 _HALF_DAY = "[上下]午|午[前後]|오[전후]"
 _CLOCK = rf"[\st_日일)](?:{_HALF_DAY})?\s*\d{{1,2}}(?::\d|\s*[時时点시]|\s*[ap]m\b).*"
+_ERA = re.compile(rf"({'|'.join(ERAS)})\s*(\d{{1,3}}|元)(?=[年./-])")
 _MONTH_WORDS = [re.compile(pattern) for pattern in MONTHS]
 
 
@@ -79,24 +80,32 @@ def set_aside_undated(table: Table, column: int) -> None:
     dated = (looks == Look.DATE) | ((looks == Look.NUMBER) & serial)
     if not dated.any():
         return
-    worded = matches(table.grid.plain, r"^(total|sum|[合总総小][计計])|(total|[合总総小][计計]|[합소]계)$")
-    dated &= ~worded[table.cells[:, column]]
+    summing = r"^(total|sum|[合总総小][计計])|(total|[合总総小][计計]|[합소]계)$"
+    dated &= ~table.grid.says(summing, table.cells[:, column])
+    if dated.all():
+        return
     last = len(dated) - np.argmax(dated[::-1])
     # The names that recur among the data, such as spots: a row with one of them is no footnote.
-    recurring = (
-        np.bincount(table.cells[dated][:, table.looks == Look.TEXT].ravel(), minlength=len(worded)) > 0
-    )
+    recurring = np.zeros(len(table.grid.texts), bool)
+    recurring[table.cells[:, table.looks == Look.TEXT][dated]] = True
     recurring[0] = False
     aside = np.zeros(len(dated), bool)
     for row in np.flatnonzero(~dated):
         cells = table.cells[row]
         texts, own = table.grid.texts.take(cells).to_pylist(), table.cell(row, column)
-        if own and own == table.header[column] and np.count_nonzero(cells) > 1:
-            raise table.error(row, "a second table with other columns starts here. Give it its own sheet.")
+        heading = np.array(texts) == table.header
+        if own and heading[column]:
+            if (~heading & (cells > 0) & ~recurring[cells]).any():
+                raise table.error(
+                    row, "a second table with other columns starts here. Give it its own sheet."
+                )
+            aside[row] = True
+            continue
         figures = (table.grid.looks[np.delete(cells, column)] == Look.NUMBER).any()
         mistyped = re.search(r"\d\W+\w+\W+\d|^[\d\W]*\d[\d\W]*$", own) and np.count_nonzero(cells) > 1
         label = table.grid.looks[cells[column]] == Look.TEXT and not re.search(r"\d", own)
-        footnote = not mistyped and not recurring[cells].any() and (label or not figures or row >= last)
+        of_data = mistyped or (recurring[cells].any() and not (label and row >= last))
+        footnote = not of_data and (label or not figures or row >= last)
         total = mentions_total(own) or any(role_of(text) == "total" for text in texts[:50])
         if not (total or footnote):
             break
@@ -107,8 +116,9 @@ def set_aside_undated(table: Table, column: int) -> None:
 def read_moments(table: Table, column: int, optional: bool = False) -> Moments:
     """Days and times are parsed apart, since each has few values even where the pairs have millions."""
     codes, used = pd.factorize(table.cells[:, column])
-    plain = table.grid.plain.take(used)
-    plain = pc.replace_substring_regex(plain, r"^(\d{8})t?(\d\d)(\d\d)(\d\d)?", r"\1 \2:\3:\4")
+    plain = table.grid.plain(used)
+    if matches(plain, r"^\d{8}t?\d{4}").any():
+        plain = pc.replace_substring_regex(plain, r"^(\d{8})t?(\d\d)(\d\d)(\d\d)?", r"\1 \2:\3:\4")
     cut = pc.extract_regex(plain, f"(?s)^(?P<day>.*?)(?P<clock>{_CLOCK}|)$")
     day_parts = pc.dictionary_encode(cut.field("day"))
     day_codes = day_parts.indices.to_numpy()[codes]
@@ -125,7 +135,9 @@ def read_moments(table: Table, column: int, optional: bool = False) -> Moments:
 
 def read_clocks(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """Seconds since midnight, and the offset from UTC in seconds; NaN where a text has none."""
-    parts = pc.dictionary_encode(pc.replace_substring_regex(texts, r"(:\d\d)[.,]\d+", r"\1"))
+    if matches(texts, r":\d\d[.,]\d").any():
+        texts = pc.replace_substring_regex(texts, r"(:\d\d)[.,]\d+", r"\1")
+    parts = pc.dictionary_encode(texts)
     read = np.array([_clock(text) for text in parts.dictionary.to_pylist()], float).reshape(-1, 2)
     return read[parts.indices.to_numpy(), 0], read[parts.indices.to_numpy(), 1]
 
@@ -157,9 +169,8 @@ def _clock(text: str) -> tuple[float, float]:
 
 def _readings(text: str) -> dict[str, date | None]:
     """The day that `text` names under each order of day, month and year."""
-    for era, start in ERAS.items():
-        if year := re.match(rf"{era}\s*(\d{{1,3}}|元)(?=[年./-])", text):
-            text = f"{start + int(year[1].replace('元', '1'))}{text[year.end() :]}"
+    if era := _ERA.match(text):
+        text = f"{ERAS[era[1]] + int(era[2].replace('元', '1'))}{text[era.end() :]}"
     if re.fullmatch(r"[2-7]\d{4}(\.\d+)?", text):
         return dict.fromkeys(ORDERS, EXCEL_EPOCH + timedelta(int(text[:5])))
     figures = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0+)?(?!\d)", r"\1-\2-\3", text))
@@ -190,15 +201,19 @@ def _read_days(table: Table, column: int, texts: list[str], codes: np.ndarray) -
     days = {order: np.array([read[order] for read in readings], "datetime64[D]") for order in ORDERS}
     valid = {order: int((~np.isnat(days[order])).sum()) for order in ORDERS}
     fitting = [order for order in ORDERS if valid[order] == max(valid.values())]
-    if len(fitting) > 1 and table.options.date_order in fitting:
-        return days[str(table.options.date_order)]
+    if given := table.options.date_order:
+        other = (np.isnat(days[given]) & ~np.isnat(days[fitting[0]]))[codes]
+        table.refuse(
+            other, column, f"is no date in the order {given}. Correct it, or add --date-order {fitting[0]}."
+        )
+        return days[given]
     if max(valid.values()):
         # Taking the days for years scatters a month of 13/01/24, 14/01/24, ... over decades.
         span = {order: np.ptp(days[order][~np.isnat(days[order])].astype(int)) for order in fitting}
-        fitting = [order for order in fitting if span[order] <= 2 * min(span.values()) + 366]
+        fitting = [order for order in fitting if span[order] <= 2 * min(span.values()) + 180]
     first = days[fitting[0]]
     for order in fitting[1:]:
-        if (differs := (days[order] != first) & ~np.isnat(first)).any():
+        if (differs := (days[order] != first) & ~np.isnat(first) & ~np.isnat(days[order])).any():
             code = differs.argmax()
             table.refuse(
                 codes == code,
@@ -231,7 +246,7 @@ def _to_local(table: Table, moments: Moments) -> Moments:
 
 def _is_serial(table: Table, column: int) -> bool:
     """Spreadsheet day numbers rise or fall a day at a time, as no count does."""
-    texts = table.grid.plain.take(table.cells[:1000, column]).to_pylist()
+    texts = table.grid.plain(table.cells[:1000, column]).to_pylist()
     days = np.unique([int(text) for text in texts if re.fullmatch(r"[34]\d{4}", text)])
     return len(days) >= 5 and np.median(np.diff(days)) == 1
 
@@ -239,7 +254,7 @@ def _is_serial(table: Table, column: int) -> bool:
 def _from_parts(table: Table) -> Moments:
     columns = [table.need("year"), table.need("month"), table.need("day", "date")]
     set_aside_undated(table, columns[2])
-    parts = [table.grid.plain.take(table.cells[:, column]) for column in columns]
+    parts = [table.grid.plain(table.cells[:, column]) for column in columns]
     joined = pc.dictionary_encode(pc.binary_join_element_wise(*parts, pa.scalar("/", parts[0].type)))
     days = np.array([_readings(text)["ymd"] for text in joined.dictionary.to_pylist()], "datetime64[D]")
     days = days[joined.indices.to_numpy()]

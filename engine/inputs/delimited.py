@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from engine.core.errors import InputError
-from engine.inputs.grid import Grid
+from engine.inputs.grid import Grid, Look
 from engine.inputs.limits import check_file
 from engine.inputs.options import Options
 from engine.inputs.words import role_of
@@ -70,9 +70,15 @@ def read_delimited(name: str, content: bytes, options: Options) -> Grid:
         unclosed = InputError(f"{name} has a quotation mark that is never closed. Close or remove it.")
         raise (_too_long(name, int(line[1])) if line else unclosed) from None
 
-    grid = Grid.from_columns("", [pa.chunked_array(pa.array(frame[column])) for column in frame], separator)
+    columns = [pa.chunked_array(pa.array(frame[column])) for column in frame]
+    del content, frame
+    grid = Grid.from_columns("", columns, separator)
     first = lengths.index(_usual(lengths))
-    beyond = np.flatnonzero(grid.cells[first:, max(lengths[: first + 1]) :].any(axis=1))
+    width = max(lengths[: first + 1])
+    # If the first row of the usual length is data already, the header above it is the shorter one.
+    if max(lengths[:first], default=0) > 1 and {Look.DATE, Look.NUMBER} <= set(grid.looks[grid.cells[first]]):
+        width = max(lengths[:first])
+    beyond = np.flatnonzero(grid.cells[first:, width:].any(axis=1))
     if len(beyond):
         raise _too_long(name, first + beyond[0] + 1)
     return grid
@@ -112,7 +118,8 @@ def _is_western(content: bytes) -> bool:
 
 def _layout(sample: str) -> tuple[str, list[int]]:
     """The separator that cuts out the most dates and numbers in rows of one length, and the rows' lengths."""
-    fits = []
+    csv.field_size_limit(max(csv.field_size_limit(), SAMPLE_BYTES))
+    fits: list[tuple[int, str, list[int]]] = []
     for separator in (*SEPARATORS, " "):
         lines = io.StringIO(sample.replace("\t", " ") if separator == " " else sample, newline="")
         try:

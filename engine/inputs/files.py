@@ -1,7 +1,6 @@
 """Any file, as grids of text. Its content tells its format, whatever its name says."""
 
 import io
-import re
 import zipfile
 from dataclasses import dataclass
 from datetime import timedelta
@@ -70,7 +69,8 @@ def read_grids(file: File, options: Options, notes: list[str]) -> list[Grid]:
     # On a damaged file the workbook reader can panic, which is no Exception.
     except BaseException as error:
         raise InputError(
-            f"{file.name} cannot be opened as a workbook ({error}). Save it as xlsx, with no password."
+            f"{file.name} cannot be opened as a workbook ({error}). Save it as xlsx, with no password "
+            "and no stray cells far from the table."
         ) from None
 
 
@@ -88,7 +88,7 @@ def _read_workbook(name: str, content: bytes, options: Options, notes: list[str]
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if content.startswith(ZIP):
-        _check_extent(name, open_archive(name, content))
+        open_archive(name, content)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     if options.sheet not in (None, *book.sheet_names):
         raise InputError(unknown(str(options.sheet), book.sheet_names, f"the sheets of {name}"))
@@ -100,6 +100,7 @@ def _read_workbook(name: str, content: bytes, options: Options, notes: list[str]
             notes.append(f'{name}: left out the hidden sheet "{about.name}". Read it with --sheet.')
             continue
         sheet = book.get_sheet_by_name(about.name, load_merged_cells=excel)
+        check_file(name, rows=sheet.total_height, columns=sheet.total_width)
         rows = sheet.to_python(skip_empty_area=False)
         # A date or a name that is merged down several rows holds for each. A count does not.
         for (top, left), (bottom, _) in sheet.merged_cell_ranges if excel else []:
@@ -112,19 +113,6 @@ def _read_workbook(name: str, content: bytes, options: Options, notes: list[str]
     if not grids:
         raise InputError(f"{name} is empty.")
     return grids
-
-
-def _check_extent(name: str, archive: zipfile.ZipFile) -> None:
-    """The reader fills the rectangle round all cells, so one cell in a far corner could exhaust memory."""
-    for member in archive.namelist():
-        if "worksheets/" in member:
-            cells = re.finditer(rb'c r="([A-Z]+)(\d+)"[^>]*[^/]>', archive.read(member))
-            letters, rows = set(), 0
-            for cell in cells:
-                letters.add(cell[1])
-                rows = max(rows, int(cell[2]))
-            last = max(letters, key=lambda column: (len(column), column), default=b"")
-            check_file(name, rows=rows, columns=sum((c - 64) * 26**i for i, c in enumerate(last[::-1])))
 
 
 def _read_parquet(name: str, content: bytes) -> Grid:

@@ -23,7 +23,11 @@ class Look(IntEnum):
     TEXT = 4
 
 
-_MONTH = rf"({'|'.join(MONTHS)})\pL*\.?"
+BATCH = 200_000
+# In bytes. A longer text is neither a number nor a date.
+LONGEST_VALUE = 64
+
+_MONTH = rf"({'|'.join(MONTHS)})[^\d\s]*"
 _DAY = r"\d{1,2}(st|nd|rd|th|er)?"
 _GAP = r"([-/.,\s]|of|de)*"
 _DATES = (
@@ -36,44 +40,84 @@ _DATES = (
 _LOOKS = {
     Look.BLANK: r"[-–—―ー/.?*x×]*|n/?a|n\.a\.?|nan|nat|null|none|missing|no data|#[a-z/0]+[!?]?"
     "|无|暂无|欠測|없음",
-    Look.DATE: rf"(\pL{{1,12}}[.,]{{0,2}}\s*)?({'|'.join(_DATES)})(\D.{{0,40}})?",
+    Look.DATE: rf"([^\d\s#_-]+\s*)?({'|'.join(_DATES)})(\D.*)?",
     Look.NUMBER: r"[-+−(]?[.,]?\d[\d.,'’ ]*(e[-+]?\d+)?[-)]?",
-    Look.TIME: r"([上下]午|午[前後]|오[전후])?\s*\d{1,2}(:\d\d|[時时点시]|h\d*\b|\s*[ap]m\b).{0,20}",
+    Look.TIME: r"([上下]午|午[前後]|오[전후])?\s*\d{1,2}(:\d\d|[時时点시]|h\d*\b|\s*[ap]m\b).*",
 }
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 
 
 @dataclass(frozen=True)
 class Grid:
-    """`cells` [row, column] points into `texts`, `plain` (lower case, ordinary digits) and `looks`.
+    """`cells` [row, column] points into `texts` and `looks`. Within a column, equal texts have equal codes.
 
-    Text 0 is the empty cell. `separator` is that of a text file.
+    Code 0 is the empty cell. `separator` is that of a text file.
     """
 
     sheet: str
     cells: np.ndarray
     texts: pa.Array
-    plain: pa.Array
     looks: np.ndarray
     separator: str | None = None
 
     @classmethod
     def from_columns(cls, sheet: str, columns: list[pa.ChunkedArray], separator: str | None = None) -> Self:
-        chunks = [chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks]
-        raw = pc.dictionary_encode(pa.chunked_array(chunks, pa.large_string()).fill_null("")).combine_chunks()
-        texts = _where(raw.dictionary, r"[^ -~]|^'", _clean)
-        texts = pc.dictionary_encode(
-            pa.concat_arrays([pa.array([""], texts.type), pc.utf8_trim_whitespace(texts)])
-        )
-        cells = texts.indices.to_numpy()[1:][raw.indices.to_numpy()].reshape(len(columns), -1).T
-        short = pc.utf8_slice_codeunits(texts.dictionary, 0, 200)
-        plain = pc.utf8_lower(_where(short, r"[^ -~]", lambda text: unicodedata.normalize("NFKC", text)))
-        found = [matches(plain, f"^(?:{pattern})$") for pattern in _LOOKS.values()]
-        looks = np.select(found, [np.int8(look) for look in _LOOKS], np.int8(Look.TEXT))
-        return cls(sheet, cells, texts.dictionary, plain, looks, separator)
+        """Empties `columns` as it goes, to free their memory."""
+        cells = np.empty((len(columns), len(columns[0])), np.int32)
+        # Short columns share their texts, while a long one is enough to hold at a time.
+        step = 1 if cells.shape[1] > BATCH else len(columns)
+        texts, looks = [pa.array([""], pa.large_string())], [np.zeros(1, np.int8)]
+        for start in range(0, len(cells), step):
+            codes, own = _encode([columns.pop(0) for _ in range(step)])
+            filled = pc.not_equal(own, "").to_numpy(zero_copy_only=False)
+            places = (np.arange(len(own), dtype=np.int32) + sum(map(len, texts))) * filled
+            cells[start : start + step] = places[codes].reshape(step, -1)
+            texts.append(own)
+            looks += [_looks(own[first : first + BATCH]) for first in range(0, len(own), BATCH)]
+            pa.default_memory_pool().release_unused()
+        return cls(sheet, cells.T, pa.concat_arrays(texts), np.concatenate(looks), separator)
 
     def row(self, number: int) -> list[str]:
         return self.texts.take(self.cells[number]).to_pylist()
+
+    def plain(self, codes: np.ndarray) -> pa.Array:
+        """These texts in lower case, with ordinary digits and marks."""
+        return _plain(self.texts.take(codes))
+
+    def says(self, pattern: str, cells: np.ndarray) -> np.ndarray:
+        """Whether each cell's plain text holds `pattern`."""
+        used = np.zeros(len(self.texts), bool)
+        used[cells] = True
+        codes = np.flatnonzero(used)
+        used[codes] = matches(self.plain(codes), pattern)
+        return used[cells]
+
+
+def _encode(columns: list[pa.ChunkedArray]) -> tuple[np.ndarray, pa.Array]:
+    chunks = [chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks]
+    raw = pc.dictionary_encode(pa.chunked_array(chunks, pa.large_string()).fill_null(""))
+    codes, texts = np.concatenate([chunk.indices for chunk in raw.chunks]), raw.chunks[-1].dictionary
+    if not matches(texts, r"[^ -~]|^[' ]| $").any():
+        return codes, texts
+    clean = pc.dictionary_encode(pc.utf8_trim_whitespace(_where(texts, r"[^ -~]|^'", _clean)))
+    return clean.indices.to_numpy()[codes], clean.dictionary
+
+
+def _plain(texts: pa.Array) -> pa.Array:
+    if pc.all(pc.string_is_ascii(texts)).as_py():
+        return pc.ascii_lower(texts)
+    return pc.utf8_lower(_where(texts, r"[^ -~]", lambda text: unicodedata.normalize("NFKC", text)))
+
+
+def _looks(texts: pa.Array) -> np.ndarray:
+    looks = np.full(len(texts), Look.TEXT, np.int8)
+    short = np.flatnonzero(pc.binary_length(texts).to_numpy() <= LONGEST_VALUE)
+    plain = _plain(texts.take(short))
+    for look, pattern in _LOOKS.items():
+        found = matches(plain, f"^(?:{pattern})$")
+        looks[short[found]] = look
+        short, plain = short[~found], plain.filter(~found)
+    return looks
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:

@@ -56,8 +56,9 @@ def short_days(visits: pd.DataFrame) -> np.ndarray:
         return near.median(axis=1).where(near.count(axis=1) >= least)
 
     spot, weekday = hourly.spot_id, hourly.date.dt.day_of_week
-    before, after = usual([spot], range(1, 8), 1), usual([spot], range(-7, 0), 1)
-    expected = np.fmin(np.fmin(before, after), usual([spot, weekday], range(-2, 3), 2))
+    before, after = usual([spot], range(1, 8), 4), usual([spot], range(-7, 0), 4)
+    around = np.fmin(before, after).fillna(usual([spot], range(-3, 4), 1))
+    expected = np.fmin(around, usual([spot, weekday], range(-2, 3), 2))
     # An export that leaves out the hours with no visitors has days of every length.
     steady = (hourly.hours == expected).groupby(spot).transform("mean") >= 0.6
     steady |= hourly.groupby("spot_id").hours.transform("size") <= 4

@@ -33,7 +33,7 @@ def read_numbers(table: Table, columns: Sequence[int], size: Size = "any") -> np
     cells = table.cells[:, columns]
     codes, used = pd.factorize(cells.ravel())
     codes = codes.reshape(cells.shape)
-    plain, blank = table.grid.plain.take(used), table.grid.looks[used] == Look.BLANK
+    plain, blank = table.grid.plain(used), table.grid.looks[used] == Look.BLANK
     simple = matches(plain, r"^-?\d+(\.\d+)?(e[-+]?\d+)?$") & ~matches(plain, f"^-?{_TWO_WAYS}$")
     values = np.full(len(used), np.nan)
     values[simple] = plain.filter(simple).cast(pa.float64()).to_numpy()
@@ -82,7 +82,7 @@ def read_number(table: Table, column: int | None, size: Size = "any") -> np.ndar
 
 
 def says_closed(table: Table, columns: Sequence[int]) -> np.ndarray:
-    return matches(table.grid.plain, rf"^(?:{CLOSED.pattern})\.?$")[table.cells[:, columns]]
+    return table.grid.says(rf"^(?:{CLOSED.pattern})\.?$", table.cells[:, columns])
 
 
 def _find_figures(texts: dict[int, str], uses: np.ndarray) -> dict[int, re.Match[str] | None]:

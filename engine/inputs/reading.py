@@ -135,12 +135,13 @@ def _tables(file: File, options: Options, notes: list[str]) -> list[Table]:
     def holds_data(table: Table) -> bool:
         dates = (table.looks == Look.DATE).any() and (table.looks != Look.BLANK).sum() > 1
         keyed = {"date", "day", "spot_id", "lat", "from_spot_id"} & set(map(role_of, table.header))
-        return bool(len(table.cells) and (dates or keyed)) and role_of(table.grid.sheet) not in (
-            "total",
-            "note",
-        )
+        return bool(len(table.cells) and (dates or keyed))
 
-    chosen = [table for table in tables if holds_data(table)] or [max(tables, key=lambda t: t.cells.size)]
+    layouts = {table.layout for table in tables if holds_data(table)}
+    alike = [table for table in tables if table.layout in layouts and len(table.cells)]
+    chosen = [table for table in alike if role_of(table.grid.sheet) not in ("total", "note")] or [
+        max(tables, key=lambda t: t.cells.size)
+    ]
     if not len(chosen[0].cells):
         raise NoRowsError(chosen[0].empty())
     left = [table for table in tables if not any(table is other for other in chosen)]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.core.errors import InputError
 from engine.core.region import WEATHER
-from engine.inputs.dates import check_span, dated_rows, read_moments
+from engine.inputs.dates import check_span, date_column, dated_rows, read_moments
 from engine.inputs.grid import Look
 from engine.inputs.numbers import read_number
 from engine.inputs.table import Table
@@ -51,14 +51,15 @@ def read_drivers(table: Table) -> pd.DataFrame:
     """`date, spot_id` and each column of numbers, its name in lower case with underscores."""
     moments = dated_rows(table)
     ignored = [fold(name) for name, role in table.options.columns.items() if role == "ignore"]
-    keys = [*table.having("date", "year", "month", "day"), _spot_column(table)]
+    date = date_column(table)
+    keys = [*(table.having("year", "month", "day") if date is None else [date]), _spot_column(table)]
     values, unread = {}, []
     for column, header in enumerate(table.header):
         name = "_".join(re.findall(r"[^\W_]+", fold(header)))
         if column in keys or table.looks[column] == Look.DATE or fold(header) in ignored:
             continue
         figures = table.texts(column).head(1000).dropna().str.contains(r"^\W?\d")
-        if not name or table.roles[column] in ("spot", "name") or not figures.mean() >= 0.5:
+        if not name or not figures.mean() >= 0.5:
             unread.append(column)
         elif name in (*RESERVED, *values):
             raise InputError(
@@ -71,7 +72,9 @@ def read_drivers(table: Table) -> pd.DataFrame:
         raise InputError(f"{table.where} has no column of numbers beside the date.")
     if unread:
         table.notes.append(f"{table.where}: left out {table.titles(unread)}, with no numbers to read.")
-    return _once_each(table, _by_day_and_spot(table, moments.days, values), ["date", "spot_id"])
+    return _once_each(
+        table, _by_day_and_spot(table, moments.days, dict(sorted(values.items()))), ["date", "spot_id"]
+    )
 
 
 def read_flows(table: Table) -> pd.DataFrame:
@@ -121,11 +124,12 @@ def _measure(table: Table, column: int, name: str) -> np.ndarray:
 
 
 def _spot_column(table: Table) -> int | None:
-    """A weather station is not a spot."""
-    found = [
-        column for column in table.having("spot_id", "spot") if "station" not in fold(table.header[column])
-    ]
-    return found[0] if found else None
+    """A weather station is not a spot, and numbers under "Park" are a driver."""
+    named = [column for column in table.having("spot") if table.looks[column] != Look.NUMBER]
+    found = (
+        column for column in table.having("spot_id") + named if "station" not in fold(table.header[column])
+    )
+    return next(found, None)
 
 
 def _by_day_and_spot(table: Table, days: np.ndarray, values: dict[str, np.ndarray]) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def _degrees(table: Table, column: int | None, axis: str) -> np.ndarray:
         column = next((place for place, name in enumerate(table.header) if name.lower() == axis), None)
     if column is None:
         return read_number(table, None)
-    texts = table.grid.plain.take(table.cells[:, column]).to_pylist()
+    texts = table.grid.plain(table.cells[:, column]).to_pylist()
     found = [re.search("[°度nsew]", text) and _DEGREES.fullmatch(text.replace(",", ".")) for text in texts]
     plain = np.array([not parts for parts in found])
     values = np.empty(len(texts))
@@ -75,7 +75,7 @@ def _place_by_shape(table: Table, spots: pd.DataFrame) -> None:
 
     column = table.need("geometry")
     table.refuse(
-        spots.geometry.str.contains(r"(?i)(collection.*){5}").to_numpy(), column, "is nested too deeply."
+        (spots.geometry.str.lower().str.count("collection") > 4).to_numpy(), column, "is nested too deeply."
     )
     shapes = shapely.from_wkt(spots.geometry.to_numpy(object, na_value=None), on_invalid="ignore")
     drawn = spots.geometry.notna().to_numpy()

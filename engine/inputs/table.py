@@ -44,6 +44,10 @@ class Table:
         names = [" ".join(header[place].split()) for place in used]
         table = cls(where, grid, names, grid.cells[np.ix_(rows, used)], rows + 1, options)
         table.line = "column" if turned else "row"
+        if titles := [str(row + 1) for row in filled[filled < top]]:
+            table.notes.append(
+                f"{where}, {table.line} {listed(titles)}: left out as a title above the header."
+            )
         if top >= 0:
             table.drop((table.cells == grid.cells[top, used]).all(axis=1), "the header again")
         return table
@@ -190,10 +194,12 @@ def _find_header(grid: Grid, filled: np.ndarray) -> tuple[int, list[str]]:
     def known(row: int) -> int:
         return len({role_of(text) for text in grid.row(row)[:50]} - {None, "total", "ignore"})
 
-    # A line such as "Exported, 2024-05-01" can pass for data, but a real header further down outranks it.
     start = int(np.argmax(data)) if data.any() else len(first)
-    sparse = np.count_nonzero(grid.cells[first[: start + 1]], axis=1).max() <= 2
-    rows = [row for n, row in enumerate(first) if n < start or (sparse and not data[n] and known(row) >= 2)]
+    rows = list(first[:start])
+    # A line such as "Exported, 2024-05-01" can pass for data, until a header follows it.
+    figures = np.logical_or.accumulate((looks == Look.NUMBER).any(axis=1) & data)
+    if not any(known(row) >= 2 for row in rows):
+        rows += [row for row in first[start:10][~(data | figures)[start:10]] if known(row) >= 2][:1]
     if not rows:
         return -1, [""] * grid.cells.shape[1]
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.core.errors import InputError
 from engine.inputs.dates import Moments, read_clocks
-from engine.inputs.grid import Look, matches
+from engine.inputs.grid import Look
 from engine.inputs.numbers import read_number, read_numbers, says_closed
 from engine.inputs.table import Table
 from engine.inputs.words import mentions_total
@@ -47,18 +47,25 @@ def find_columns(table: Table, moments: Moments) -> Columns:
 
 def combine(*keys: np.ndarray) -> np.ndarray:
     """One code, from 0, for each distinct combination."""
-    codes = np.zeros(len(keys[0]), np.int64)
+    codes, size = np.zeros(len(keys[0]), np.int64), 1
     for key in keys:
+        if (key == key[:1]).all() or pd.isna(key).all():
+            continue
         own, distinct = pd.factorize(key, use_na_sentinel=False)
-        if len(distinct) > 1:
-            codes = pd.factorize(codes * len(distinct) + own)[0] if codes.any() else own
-    return codes
+        codes, size = codes * len(distinct) + own, size * len(distinct)
+        if size > 4 * len(codes):
+            codes, distinct = pd.factorize(codes)
+            size = len(distinct)
+    # Counting closes the gaps between codes several times as fast as hashing does.
+    used = np.zeros(size, bool)
+    used[codes] = True
+    return codes if used.all() else (np.cumsum(used) - 1)[codes]
 
 
 def seconds_of(table: Table, column: int) -> np.ndarray:
     """A column of times, hours or ranges of hours; NaN for a label such as "morning"."""
     codes, used = pd.factorize(table.cells[:, column])
-    plain = table.grid.plain.take(used)
+    plain = table.grid.plain(used)
     hours = pd.to_numeric(pd.Series(plain, dtype="str"), errors="coerce").to_numpy(float)
     return np.where(np.isnan(hours), read_clocks(plain)[0], hours * 3600)[codes]
 
@@ -74,7 +81,7 @@ def _distinct(*keys: np.ndarray) -> int:
 
 
 def _plain_numbers(table: Table, column: int, rows: int = 1000) -> np.ndarray:
-    texts = pd.Series(table.grid.plain.take(table.cells[:rows, column]), dtype="str")
+    texts = pd.Series(table.grid.plain(table.cells[:rows, column]), dtype="str")
     return pd.to_numeric(texts, errors="coerce").to_numpy(float)
 
 
@@ -120,6 +127,7 @@ def _spot_columns(table: Table, slots: np.ndarray) -> tuple[int | None, int | No
 
     def usable(role: str) -> list[int]:
         found = [column for column in table.having(role) if table.cells[:, column].any()]
+        found = [column for column in found if table.looks[column] != Look.DATE]
         # In a wide file, "Museum" over a column of numbers is a spot's name and not a heading.
         if role != "spot_id" and role not in table.options.columns.values():
             return [c for c in found if table.looks[c] != Look.NUMBER or _recurs(table, c, slots)]
@@ -209,8 +217,8 @@ def _count_columns(table: Table, free: list[int], named: list[int], one: bool) -
 def _whole(table: Table, columns: list[int]) -> list[int]:
     """Beside columns of whole numbers, one that is mostly fractions or goes below zero is not of people."""
     cells = table.cells[:1000, columns]
-    fraction = matches(table.grid.plain, r"[.,](\d?[1-9]|[1-9]0)$")[cells].sum(axis=0)
-    negative = matches(table.grid.plain, r"^[-−]\d")[cells].sum(axis=0)
+    fraction = table.grid.says(r"[.,](\d?[1-9]|[1-9]0)$", cells).sum(axis=0)
+    negative = table.grid.says(r"^[-−]\d", cells).sum(axis=0)
     whole = 2 * (fraction + 5 * negative) <= np.maximum(np.count_nonzero(cells, axis=0), 10 * (negative == 1))
     return [column for column, chosen in zip(columns, whole, strict=True) if chosen] or columns
 
@@ -248,7 +256,6 @@ def _once_each(table: Table, spots: list[int]) -> list[int]:
 
 def _sentences(table: Table) -> list[int]:
     """Columns in which each cell is a sentence round a number of people."""
-    people = matches(table.grid.plain, r"\d\s*(万|人|名|명|visit|people|persons|guests)")
-    return [
-        column for column in table.having(None, "text", "note") if people[table.cells[:, column]].mean() > 0.8
-    ]
+    columns = table.having(None, "text", "note")
+    people = table.grid.says(r"\d\s*(万|人|名|명|visit|people|persons|guests)", table.cells[:1000, columns])
+    return [column for column, share in zip(columns, people.mean(axis=0), strict=True) if share > 0.8]

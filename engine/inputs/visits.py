@@ -21,6 +21,7 @@ from engine.inputs.words import CLOSED, fold, role_of
 STATUSES = [status.name.lower() for status in Status]
 STATUS_WORDS = {"open": UNSTATED, "ok": UNSTATED, "normal": UNSTATED, "soldout": Status.SOLD_OUT}
 SLOT_SECONDS = 300
+_OWN_NUMBER = re.compile("ticket|barcode|票号|チケット|티켓")
 
 
 def read_visits(table: Table, ids: dict[str, str]) -> pd.DataFrame:
@@ -102,28 +103,46 @@ def one_count_a_day(where: str, visits: pd.DataFrame, repeats: str | None, hint:
     return visits[~pd.Series(day).duplicated(repeats or "first").to_numpy()]
 
 
+def _are_sales(
+    table: Table, columns: Columns, day: np.ndarray, slot: np.ndarray, seconds: np.ndarray
+) -> bool:
+    """Whether each row is a ticket or an order. Two equal ones are then both real, and not a repeat."""
+    several = len(day) >= 1.5 * (day.max() + 1)
+    regular = not (np.nan_to_num(seconds) % SLOT_SECONDS).any()
+    sold = bool(table.having("ticket")) or any(table.roles[column] == "quantity" for column in columns.counts)
+    if not columns.counts:
+        one_each = combine(day, slot).max() + 1 == len(day)
+        if regular and (one_each or not several) and not (table.options.count_rows or sold):
+            raise InputError(f"{table.lacks('visitors')} If each row is one visitor, add --count-rows.")
+        return True
+    if several and (sold or not regular) and not columns.wide and table.roles[columns.counts[0]] is None:
+        title = table.title(columns.counts[0])
+        raise InputError(
+            f'{table.where} seems to have a row for each sale. Add --column "{title}=visitors" if '
+            "that is the number of people, or --count-rows if each row is one visitor."
+        )
+    return several and (sold or not regular)
+
+
 def _daily(
     table: Table, columns: Columns, readings: pd.DataFrame, slot: np.ndarray, seconds: np.ndarray
 ) -> pd.DataFrame:
     row, repeats = readings.row.to_numpy(), table.options.repeats
     day = combine(readings.date.to_numpy(), readings.spot_id.cat.codes.to_numpy())
     several = len(day) >= 1.5 * (day.max() + 1)
-    regular = not (np.nan_to_num(seconds) % SLOT_SECONDS).any()
-    sales = bool(table.having("ticket")) or any(table.roles[c] == "quantity" for c in columns.counts)
-    if not columns.counts and not (table.options.count_rows or sales):
-        one_each = combine(day, slot).max() + 1 == len(day)
-        if regular and (one_each or not several):
-            raise InputError(f"{table.lacks('visitors')} If each row is one visitor, add --count-rows.")
-    if not columns.counts or (several and (sales or not regular)):
-        if table.having("ticket"):
-            again = pd.Series(combine(row * 0, readings.spot_id.cat.codes, *table.cells[row].T)).duplicated()
-            if not columns.counts and again.mean() > 0.2:
-                again[:] = False
+    if _are_sales(table, columns, day, slot, seconds):
+        # An order can hold several equal tickets, but a ticket's own number comes once.
+        if any(_OWN_NUMBER.match(fold(table.header[column])) for column in table.having("ticket")):
+            again = (
+                pd.Series(combine(readings.spot_id.cat.codes.to_numpy(), *table.cells[row].T))
+                .duplicated()
+                .to_numpy()
+            )
             table.note(np.isin(np.arange(len(table.rows)), row[again]), "left out as the same ticket again")
             readings, day = readings[~again], day[~again]
         return _add_up(readings, day)
     if day.max() + 1 == len(day):
-        return readings.assign(hours=1.0) if columns.time is not None and slot.any() else readings
+        return readings.assign(hours=1.0) if columns.time is not None else readings
 
     hourly = several and combine(day, slot).max() > day.max()
     parts = [table.cells[row, column] for column in table.having("part") if column not in columns.counts]
@@ -193,6 +212,9 @@ def _spots(table: Table, columns: Columns, ids: dict[str, str]) -> pd.Categorica
     if columns.wide:
         return pd.Categorical([table.title(column) for column in columns.counts])
     if columns.spot is None:
+        # A lone column of counts may be headed by its spot's name.
+        if len(columns.counts) == 1 and table.roles[columns.counts[0]] is None:
+            ids[""] = table.header[columns.counts[0]]
         return pd.Categorical.from_codes(np.zeros(len(table.cells), np.int8), [""])
     names = table.labels(columns.spot)
     counted = table.cells[:, columns.counts].any(axis=1) if columns.counts else True

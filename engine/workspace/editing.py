@@ -13,7 +13,7 @@ import pandas as pd
 from engine.core.calendar import Event
 from engine.core.errors import InputError, unknown
 from engine.core.region import SPOT_COLUMNS, Day
-from engine.core.status import Status
+from engine.core.status import UNSTATED, Status
 from engine.inputs.about import About
 from engine.inputs.events import to_events, to_table
 from engine.inputs.limits import check_region
@@ -121,9 +121,9 @@ class Editing:
                 values[np.isnan(cells.get(counts.KIND, "visitors"))] = np.nan
                 if np.isnan(values).all():
                     raise InputError(f'"{spot_id}" has no count on those days. Import one first.')
-            cells.set(counts.KIND, "stated", values)
             if status is None:
-                cells.set(counts.KIND, "status", values)
+                values[~np.isnan(cells.get(counts.KIND, "status"))] = UNSTATED
+            cells.set(counts.KIND, "stated", values)
             check_region("The workspace", 1, day_span(db, counts.KIND))
 
 

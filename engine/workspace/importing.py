@@ -71,7 +71,7 @@ def merge(db: Connection, batch: Batch) -> Summary:
         summary.notes.extend(reading.notes)
         if reading.kind == "visits":
             _check_agreement(reading, earlier)
-            today = None if about.simulated else today_in(about.timezone)
+            today = None if batch.about and batch.about.simulated else today_in(about.timezone)
             table = counts.merge_counts(db, reading.name, table, today, by, summary.notes)
             added, changed = table.added.to_numpy(), table.changed.to_numpy()
             summary.corrections.extend(_corrections(table[changed]))
@@ -81,7 +81,9 @@ def merge(db: Connection, batch: Batch) -> Summary:
             added, changed = _merge_rows(db, reading.kind, table, by)
         summary.changes.append(_change(reading, table, added, changed))
         if reading.layout:
-            rows.put_settings(db, "layouts", {reading.layout: dict(reading.choices)}, by)
+            # Which of two counts is right is no habit of a file, so it is asked each time.
+            choices = {key: value for key, value in reading.choices.items() if value not in ("first", "last")}
+            rows.put_settings(db, "layouts", {reading.layout: choices}, by)
 
     (spots,) = db.execute("SELECT count(*) FROM spots").fetchone()
     check_region("The workspace, with this import,", spots, day_span(db, counts.KIND))

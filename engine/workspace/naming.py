@@ -59,7 +59,7 @@ class Namer:
         self._index = self._load()
         self._learn(list(self._index.match(reading)))
         found = self._index.match(reading)
-        if "" in found:
+        if "" in found and (found[""] is None or self._options.spot):
             found[""] = self._spot_of_file(reading)
             note = f'{reading.name} names no spot, and is read as "{found[""]}".'
             reading = replace(reading, notes=[*reading.notes, note])

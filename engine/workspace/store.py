@@ -82,7 +82,8 @@ class Workspace(Editing, Records):
         """An editable copy of a demo or a folder."""
         tables = region_tables(region)
         readings = [Reading(region.name, kind, tables[kind]) for kind in KINDS if len(tables[kind])]
-        return cls.create(About.from_region(region), path, Batch(readings))
+        about = About.from_region(region)
+        return cls.create(about, path, Batch(readings, about=about))
 
     @classmethod
     def restore(cls, file: Path, path: Path | None = None) -> Self:
@@ -102,10 +103,7 @@ class Workspace(Editing, Records):
     @property
     def has_counts(self) -> bool:
         with database.reading(self.file) as db:
-            return (
-                db.execute("SELECT 1 FROM series WHERE kind = 'visits' AND name = 'visitors'").fetchone()
-                is not None
-            )
+            return len(read_counts(db)[0].dropna(subset="visitors")) > 0
 
     def region(self) -> Region:
         with database.reading(self.file) as db:
