@@ -40,6 +40,7 @@ def dated_rows(table: Table) -> Moments:
     if column is None:
         moments = _from_parts(table)
     else:
+        table.roles[column] = table.roles[column] or "date"
         set_aside_undated(table, column)
         moments = read_moments(table, column)
     if not len(table.cells):
@@ -90,7 +91,7 @@ def set_aside_undated(table: Table, column: int) -> None:
     recurring[table.cells[:, table.looks == Look.TEXT][dated]] = True
     recurring[0] = False
     aside = np.zeros(len(dated), bool)
-    for row in np.flatnonzero(~dated):
+    for row in map(int, np.flatnonzero(~dated)):
         cells = table.cells[row]
         texts, own = table.grid.texts.take(cells).to_pylist(), table.cell(row, column)
         heading = np.array(texts) == table.header

@@ -111,4 +111,10 @@ def _features(text: bytes) -> bytes:
     document = json.loads(text, object_hook=check)
     if not isinstance(document, dict) or document.get("type") not in ("Feature", "FeatureCollection"):
         raise ValueError("it is not GeoJSON with features")
+    features = document.get("features", [])
+    # GDAL would pass over these without a word.
+    if not isinstance(features, list) or any(
+        not isinstance(f, dict) or f.get("type") != "Feature" for f in features
+    ):
+        raise ValueError('each of its features should have "type": "Feature"')
     return json.dumps({"type": document["type"], **document}).encode()

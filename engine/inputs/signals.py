@@ -16,7 +16,7 @@ from engine.inputs.words import fold, mentions_total
 
 POSSIBLE = {"temp_c": (-90, 60), "precip_mm": (0, 2000), "humidity_pct": (0, 100), "wind_kmh": (0, 410)}
 # For each column, the units that a header can name, with the factor and then the shift that convert them.
-UNITS = {
+UNITS: dict[str, dict[str, tuple[float, float]]] = {
     "temp_c": {r"\bf\b|fahrenheit": (5 / 9, -160 / 9)},
     "precip_mm": {r"\bin(ch|ches)?\W*$": (25.4, 0), r"\bcm\b": (10, 0)},
     "wind_kmh": {r"\bm/?s\b": (3.6, 0), "mph": (1.609344, 0), r"\bkn(ots)?\b": (1.852, 0)},
@@ -53,7 +53,8 @@ def read_drivers(table: Table) -> pd.DataFrame:
     ignored = [fold(name) for name, role in table.options.columns.items() if role == "ignore"]
     date = date_column(table)
     keys = [*(table.having("year", "month", "day") if date is None else [date]), _spot_column(table)]
-    values, unread = {}, []
+    values: dict[str, np.ndarray] = {}
+    unread = []
     for column, header in enumerate(table.header):
         name = "_".join(re.findall(r"[^\W_]+", fold(header)))
         if column in keys or table.looks[column] == Look.DATE or fold(header) in ignored:

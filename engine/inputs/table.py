@@ -42,7 +42,7 @@ class Table:
         used = [place for place, name in enumerate(header) if name or grid.cells[top + 1 :, place].any()]
         rows = filled[filled > top]
         names = [" ".join(header[place].split()) for place in used]
-        table = cls(where, grid, names, grid.cells[np.ix_(rows, used)], rows + 1, options)
+        table = cls(where, grid, names, grid.cells.T[used].take(rows, axis=1).T, rows + 1, options)
         table.line = "column" if turned else "row"
         if titles := [str(row + 1) for row in filled[filled < top]]:
             table.notes.append(
@@ -61,14 +61,14 @@ class Table:
     def roles(self) -> list[str | None]:
         """Each column's role: as the user named it, else as its header says. "column 3" names the third."""
         folded = [fold(name) for name in self.header]
-        chosen = {}
+        chosen: dict[int, str] = {}
         for name, role in self.options.columns.items():
             places = [n for n, own in enumerate(folded) if fold(name) in (own, f"column {n + 1}")]
             if not places:
                 raise InputError(f"{self.where}: {unknown(name, self.header, 'its columns')}")
             chosen |= dict.fromkeys(places, role)
         taken = set(chosen.values())
-        read = [role if (role := role_of(name)) not in taken else "ignore" for name in self.header]
+        read = ["ignore" if own in taken else own for own in map(role_of, self.header)]
         return [chosen.get(place, role) for place, role in enumerate(read)]
 
     @cached_property

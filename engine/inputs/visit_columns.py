@@ -49,7 +49,7 @@ def combine(*keys: np.ndarray) -> np.ndarray:
     """One code, from 0, for each distinct combination."""
     codes, size = np.zeros(len(keys[0]), np.int64), 1
     for key in keys:
-        if (key == key[:1]).all() or pd.isna(key).all():
+        if (key == key[:1]).all() or (pd.isna(key[0]) and pd.isna(key).all()):
             continue
         own, distinct = pd.factorize(key, use_na_sentinel=False)
         codes, size = codes * len(distinct) + own, size * len(distinct)

@@ -46,7 +46,8 @@ def read_visits(table: Table, ids: dict[str, str]) -> pd.DataFrame:
     if not columns.wide and len(columns.counts) > 1:
         known = (~np.isnan(counts)).sum(axis=1)
         hours = known.astype(float) if columns.counts == hour_columns(table) else hours
-        counts, closed = np.where(known, np.nansum(counts, 1), np.nan)[:, None], closed.all(1, keepdims=True)
+        counts = np.where(known, np.nansum(counts, axis=1), np.nan)[:, None]
+        closed = np.reshape(closed.all(axis=1), counts.shape)
     status = np.where(closed, np.int8(Status.CLOSED), _statuses(table)[:, None])
     row, place = np.nonzero(~np.isnan(counts) | (status != UNSTATED))
     if not len(row):
@@ -108,7 +109,7 @@ def _are_sales(
 ) -> bool:
     """Whether each row is a ticket or an order. Two equal ones are then both real, and not a repeat."""
     several = len(day) >= 1.5 * (day.max() + 1)
-    regular = not (np.nan_to_num(seconds) % SLOT_SECONDS).any()
+    regular = not (seconds[seconds > 0] % SLOT_SECONDS).any()
     sold = bool(table.having("ticket")) or any(table.roles[column] == "quantity" for column in columns.counts)
     if not columns.counts:
         one_each = combine(day, slot).max() + 1 == len(day)
@@ -227,7 +228,7 @@ def _spots(table: Table, columns: Columns, ids: dict[str, str]) -> pd.Categorica
 
 def _one_spelling(readings: pd.DataFrame) -> pd.Categorical:
     """ "Zoo" and "zoo" are one spot under its commonest spelling, unless they are counted side by side."""
-    spots = readings.spot_id.array.remove_unused_categories()
+    spots = readings.spot_id.array
     folded = spots.categories.map(fold)
     if folded.is_unique:
         return spots

@@ -137,7 +137,7 @@ def _check_spots(db: Connection, spot_ids: Iterable[str | None]) -> None:
 def _edit_spot(db: Connection, spot_id: str, fields: dict[str, Any]) -> None:
     _check_spots(db, [spot_id])
     spot = rows.read_spots(db).set_index("spot_id").loc[spot_id]
-    old = {name: None if pd.isna(value) else value for name, value in spot.items()}
+    old: dict[str, Any] = {name: None if pd.isna(value) else value for name, value in spot.items()}
     new = old | {name: _checked(name, value) for name, value in fields.items()}
     if (new["lat"] is None) != (new["lon"] is None):
         raise InputError(f'"{spot_id}" needs both a latitude and a longitude, or neither.')
@@ -151,7 +151,7 @@ def _edit_spot(db: Connection, spot_id: str, fields: dict[str, Any]) -> None:
         db.execute("DELETE FROM series WHERE spot_id = ? AND kind IN (?, ?)", (spot_id, *FETCHED))
 
 
-def _checked(name: str, value: Any) -> str | float | None:
+def _checked(name: str, value: Any) -> Any:
     if name not in SPOT_COLUMNS:
         raise InputError(unknown(name, SPOT_COLUMNS, "a spot's fields"))
     if pd.isna(value) or not str(value).strip():

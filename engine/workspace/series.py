@@ -18,20 +18,20 @@ class Cells:
     def __init__(self, db: Connection, dates: pd.Series, spots: pd.Series) -> None:
         days, labels = dates.to_numpy("datetime64[D]"), pd.Categorical(spots)
         years = days.astype("datetime64[Y]")
-        self._db, self._day = db, (days - years).astype(np.int16)
-        self._block, keys = pd.factorize((labels.codes + np.int64(1)) * 10_000 + years.astype(int) + 1970)
+        block, keys = pd.factorize((labels.codes + np.int64(1)) * 10_000 + years.astype(int) + 1970)
+        self._db, self._cell = db, block * YEAR + (days - years).astype(int)
         names = [None, *labels.categories]
         self._keys = [(names[key // 10_000], key % 10_000) for key in keys.tolist()]
 
     def get(self, kind: str, name: str) -> np.ndarray:
-        return self._load(kind, name)[self._block, self._day]
+        return self._load(kind, name).take(self._cell)
 
     def set(self, kind: str, name: str, values: np.ndarray, by: int | None = None) -> None:
         """Store `values`, NaN included. Only the years that change are written."""
         blocks = self._load(kind, name)
-        old = blocks[self._block, self._day]
-        changed = np.flatnonzero(np.bincount(self._block, differs(old, values)))
-        blocks[self._block, self._day] = values
+        old = blocks.copy()
+        blocks.put(self._cell, values)
+        changed = np.flatnonzero(differs(old, blocks).any(axis=1))
         rows = pd.DataFrame([self._keys[block] for block in changed], columns=["spot_id", "year"])
         rows = rows.assign(kind=kind, name=name, days=[blocks[block].tobytes() for block in changed])
         put(self._db, "series", ["spot_id", "kind", "name", "year"], rows, by)

@@ -40,7 +40,7 @@ def import_into(
         if options.country
         else None
     )
-    batch = read_batch(sources, replace(options, country=stated and stated.country), {})
+    batch = read_batch(sources, replace(options, country=stated.country if stated else None), {})
     if (about := batch.about or stated) is None:
         raise InputError("A new workspace needs a country for its holidays. Add one, such as --country JP.")
     about = replace(

@@ -34,6 +34,8 @@ PLACES_A_REQUEST = 50
 NEAR_DAYS = 35
 KEYS = ["date", "spot_id"]
 
+Span = tuple[pd.Timestamp, pd.Timestamp]
+
 
 @dataclass(frozen=True)
 class Fetched:
@@ -70,6 +72,7 @@ def fetch_weather(path: Path, region: Region, service: OpenMeteo, report: Report
     spots = {(group.lat.mean(), group.lon.mean()): list(group.index) for _, group in groups}
     with database.reading(path) as db:
         spans = _missing_spans(db, region, spots)
+    requests: list[tuple[Span | None, list[Place]]]
     requests = [(None, batch) for batch in _batches(list(spots), RECORD_DELAY + FORECAST_DAYS)]
     requests += [(span, batch) for span, places in spans.items() for batch in _batches(places, _days(span))]
 
@@ -99,7 +102,7 @@ def fetch_weather(path: Path, region: Region, service: OpenMeteo, report: Report
     return Fetched(stored[RECORD], stored[FORECAST], list(region.spot_ids.difference(placed.index)))
 
 
-def _days(span: tuple[pd.Timestamp, pd.Timestamp]) -> int:
+def _days(span: Span) -> int:
     return (span[1] - span[0]).days + 1
 
 
@@ -108,9 +111,7 @@ def _batches(places: list[Place], days: int) -> Iterator[list[Place]]:
     return (places[start : start + size] for start in range(0, len(places), size))
 
 
-def _missing_spans(
-    db: Connection, region: Region, spots: dict[Place, list[str]]
-) -> dict[tuple[pd.Timestamp, pd.Timestamp], list[Place]]:
+def _missing_spans(db: Connection, region: Region, spots: dict[Place, list[str]]) -> dict[Span, list[Place]]:
     """The runs of days for which a place has neither the record nor all of the user's own figures."""
     end = today_in(region.timezone) - pd.Timedelta(days=RECORD_DELAY)
     dates = pd.date_range(max(region.dates[0], FIRST_RECORD), end, unit="us")

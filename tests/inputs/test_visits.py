@@ -48,6 +48,7 @@ TWO = {"03-14 A": 10, "03-14 B": 20, "03-15 A": 11, "03-15 B": 22}
         "Datum;Besucher;Wetter\nDo., 14. März 2024;1.200;Regen\nFr., 15. März 2024;85;Sonne\nSumme;1.285;",
         'date,visitors\n"Thursday, March 14th, 2024","1,200"\nMar 15 2024,85',
         "date   visitors\n2024-03-14   1200\n2024-03-15     85\n",
+        'date, visitors, note\r2024-03-14, "1,200", "wet, ""very""\rwet"\r\r2024-03-15, 85',
         "date|visitors\n45365|1 200\n45366|85",
         "日付,曜日,入場者数(人),前年比\n令和6年3月14日(木),木,１２００,101%\nR6.3.15,金,85,99%",
         "날짜,내국인,외국인,합계\n2024. 3. 14.,1000,200,1200\n2024년 3월 15일,80,5,85",
@@ -139,6 +140,11 @@ def test_the_option_that_a_refusal_names_settles_it():
 def test_ids_stay_text_and_one_spot_keeps_one_spelling():
     text = "date,spot_id,visitors\n2024-03-14,007,1\n2024-03-14,NA,2\n2024-03-15,NA,3\n2024-03-16,na ,4"
     assert read(text) == {"03-14 007": 1, "03-14 NA": 2, "03-15 NA": 3, "03-16 NA": 4}
+
+
+def test_spreadsheet_day_numbers_are_dates_under_any_header():
+    text = "Päivä;Kävijät\n" + "".join(f"{45365 + n};{n * n}\n" for n in range(5))
+    assert read(text) == {f"03-{14 + n} zoo": n * n for n in range(5)}
 
 
 def test_a_spot_may_be_named_like_a_heading():
