@@ -36,7 +36,11 @@ def write(shape: str, rows: int, path: Path) -> None:
     elif shape == "tickets":
         scans = start + np.sort(random.integers(0, 700 * 86_400, rows)).astype("timedelta64[s]")
         tickets = "T" + pd.RangeIndex(rows).astype(str)
-        table = {"ticket_id": tickets, "scanned": scans, "site": spots[random.integers(0, 40, rows) % len(spots)]}
+        table = {
+            "ticket_id": tickets,
+            "scanned": scans,
+            "site": spots[random.integers(0, 40, rows) % len(spots)],
+        }
     else:
         first = DAYS if shape == "long" else 1
         table = {
@@ -67,7 +71,9 @@ def main(most: int) -> None:
             measure(__file__, shape, rows, file)
             workspace = Path(scratch, f"{'long' if shape == 'morning' else shape}-{rows}")
             figures = measure("-c", SCENICAST, "import", workspace, file, "--country", "JP")
-            print(f"{f'scenicast import, {shape}':32} {rows // DAYS if shape == 'morning' else rows:9,} {figures}")
+            print(
+                f"{f'scenicast import, {shape}':32} {rows // DAYS if shape == 'morning' else rows:9,} {figures}"
+            )
             if shape == "long":
                 figures = measure("-c", PEER, file, Path(scratch, f"peer-{rows}.db"))
                 print(f"{'pandas read_csv + to_sql':32} {rows:9,} {figures}", flush=True)

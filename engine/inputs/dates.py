@@ -128,10 +128,10 @@ def read_moments(table: Table, column: int, optional: bool = False) -> Moments:
     blank = (table.grid.looks[used] == Look.BLANK)[codes]
     table.refuse(np.isnat(days) & ~(blank & optional), column, "is not a date. Write it like 2024-01-31.")
 
-    seconds, offset = (part[codes] for part in read_clocks(cut.field("clock")))
+    seconds, offset = read_clocks(cut.field("clock"))
     fraction = np.array([float(text) % 1 if re.fullmatch(r"\d{5}\.\d+", text) else 0 for text in texts])
-    seconds = np.nan_to_num(seconds) + np.round(fraction * DAY_SECONDS)[day_codes]
-    return _to_local(table, Moments(days, seconds, offset))
+    seconds = np.nan_to_num(seconds) + np.round(fraction * DAY_SECONDS)[day_parts.indices]
+    return _to_local(table, Moments(days, *(part.astype(np.float32)[codes] for part in (seconds, offset))))
 
 
 def read_clocks(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from engine.core.errors import InputError
 from engine.core.region import WEATHER
+from engine.inputs.daily import join_sheets
 from engine.inputs.events import read_events
 from engine.inputs.files import File, read_grids
 from engine.inputs.gis import MAP_SUFFIXES, read_map
@@ -19,7 +20,7 @@ from engine.inputs.reviews import read_reviews, repeated
 from engine.inputs.signals import read_drivers, read_flows, read_weather
 from engine.inputs.spots import read_spots
 from engine.inputs.table import Table
-from engine.inputs.visits import join_sheets, read_visits
+from engine.inputs.visits import read_visits
 from engine.inputs.words import fold, role_of
 
 REMEMBERED = ("kind", "columns", "date_order", "decimal", "repeats", "count_rows")

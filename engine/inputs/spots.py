@@ -79,7 +79,8 @@ def _place_by_shape(table: Table, spots: pd.DataFrame) -> None:
     )
     shapes = shapely.from_wkt(spots.geometry.to_numpy(object, na_value=None), on_invalid="ignore")
     drawn = spots.geometry.notna().to_numpy()
-    table.refuse(drawn & shapely.is_missing(shapes), column, "is not a shape in WKT.")
+    unknown = spots.geometry.str.contains("nan|inf", case=False).to_numpy()
+    table.refuse(drawn & (shapely.is_missing(shapes) | unknown), column, "is not a shape in WKT.")
     table.refuse((np.abs(shapely.bounds(shapes)) > 180).any(axis=1), column, "is not in degrees (WGS 84).")
     if table.options.gcj02:
         shapes = shapely.transform(shapes, lambda points: np.column_stack(from_gcj02(*points.T)))

@@ -11,7 +11,7 @@ from engine.inputs.dates import Moments, read_clocks
 from engine.inputs.grid import Look
 from engine.inputs.numbers import read_number, read_numbers, says_closed
 from engine.inputs.table import Table
-from engine.inputs.words import mentions_total
+from engine.inputs.words import mentions_people, mentions_total
 
 # With fewer rows, a count could equal the day of the month or the row's number by chance.
 ENOUGH_ROWS = 5
@@ -39,6 +39,8 @@ def find_columns(table: Table, moments: Moments) -> Columns:
     if spot is None:
         free = sorted(free + _misnamed_spots(table, free))
     named = table.having("visitors", "quantity", "total")
+    if not named and len(people := [c for c in free if mentions_people(table.header[c])]) == 1:
+        named, free = people, []
     if spot is None and not table.having("spot_counts"):
         spot = _spot_by_content(table, days, slots if free or named else None)
     counts, wide = _count_columns(table, free, named, one=spot is not None)

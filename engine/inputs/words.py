@@ -74,7 +74,7 @@ ROLES = {
     "id": "(row|record|object|f)?id|no|nr|index|row|unnamed\\d+|序号|编号|番号|번호|순번|연번",
     "ignore": "week(day|end|no|number|ofyear)?|day(ofweek|ofyear|name|type)|dow|quarter|season|(is)?holiday"
     "|weather|out|exits?|age|zip(code)?|postcode|phone|aqi|searchindex|altitude|elevation|target|budget"
-    "|author|user(name|id)?|星期几?|周几?|曜日?|요일|天[气気候]|날씨|节假日|年龄|出园(人数)?"
+    "|空气质量|风力|pm25|author|user(name|id)?|星期几?|周几?|曜日?|요일|天[气気候]|날씨|节假日|年龄|出园(人数)?"
     "|(.*(revenue|price|amount|income|sales|fee|lastyear|previousyear|yoy|percent|收入|金额|票价|同比|环比|同期"
     "|売上|金額|料金|前年|매출|금액|요금|전년).*)|(purchase|order|booking|created|updated|export)(date|time|at)",
 }
@@ -116,7 +116,13 @@ def role_of(header: str) -> str | None:
         return "ignore"
     if len(letters) > _LONGEST_HEADER:
         return None
-    return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(letters)), None)
+    known = (role for role, pattern in _PATTERNS.items() if pattern.fullmatch(letters))
+    return next(known, "id" if re.search(r"^id | id$", fold(header)) else None)
+
+
+def mentions_people(header: str) -> bool:
+    """True for "Park visitors" and "进沟人数", but not for "Visitor Centre"."""
+    return bool(re.search(f"({_PEOPLE})[数數量者客객자수 ]*$", fold(header)))
 
 
 def mentions_total(text: str) -> bool:

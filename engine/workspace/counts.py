@@ -33,7 +33,7 @@ def merge_counts(
     With no `today`, no day is too early.
     """
     visits = visits.reindex(columns=["date", "spot_id", "visitors", "status", "hours", "row"])
-    visits["unfinished"] = np.nan
+    visits["unfinished"] = np.float32("nan")
     if today is not None:
         reasons = held.too_early(where, visits, today)
         notes += held.describe(where, visits, reasons)
@@ -52,7 +52,9 @@ def merge_counts(
         ~np.isnan(old["visitors"]) & np.isnan(old["unfinished"]) & ~(old["hours"] <= visits.hours.to_numpy())
     )
     taken = counted & ~(short & whole)
-    new = {name: np.where(taken, visits[name], old[name]) for name in ("visitors", "hours", "unfinished")}
+    new = {name: visits[name].to_numpy() for name in ("visitors", "hours", "unfinished")}
+    if not taken.all():
+        new = {name: np.where(taken, values, old[name]) for name, values in new.items()}
     # A "closed" that stood in place of a count gives way to the count.
     kept = np.where(np.isnan(old["visitors"]) & (new["visitors"] > 0), np.nan, old["status"])
     new["status"] = np.where(visits.status == UNSTATED, kept, visits.status)

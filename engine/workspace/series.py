@@ -16,14 +16,22 @@ class Cells:
     """Some days of some spots, to be read or written in any series. A NaN spot is the whole region."""
 
     def __init__(self, db: Connection, dates: pd.Series, spots: pd.Series) -> None:
-        days, labels = dates.to_numpy("datetime64[D]"), pd.Categorical(spots)
+        labels = pd.Categorical(spots)
+        codes, days = pd.factorize(dates.to_numpy())
         years = days.astype("datetime64[Y]")
-        block, keys = pd.factorize((labels.codes + np.int64(1)) * 10_000 + years.astype(int) + 1970)
-        self._db, self._cell = db, block * YEAR + (days - years).astype(int)
+        block, keys = pd.factorize(
+            (labels.codes + np.int32(1)) * 10_000 + (years.astype(np.int32) + 1970)[codes]
+        )
+        self._db, self._cell = (
+            db,
+            block * YEAR + (days.astype("datetime64[D]") - years).astype(np.int16)[codes],
+        )
         names = [None, *labels.categories]
         self._keys = [(names[key // 10_000], key % 10_000) for key in keys.tolist()]
 
     def get(self, kind: str, name: str) -> np.ndarray:
+        if not self._db.execute(f"SELECT 1 {CURRENT} AND name = ?", (kind, name)).fetchone():
+            return np.broadcast_to(np.nan, len(self._cell))
         return self._load(kind, name).take(self._cell)
 
     def set(self, kind: str, name: str, values: np.ndarray, by: int | None = None) -> None:
