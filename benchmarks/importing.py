@@ -71,9 +71,8 @@ def main(most: int) -> None:
             measure(__file__, shape, rows, file)
             workspace = Path(scratch, f"{'long' if shape == 'morning' else shape}-{rows}")
             figures = measure("-c", SCENICAST, "import", workspace, file, "--country", "JP")
-            print(
-                f"{f'scenicast import, {shape}':32} {rows // DAYS if shape == 'morning' else rows:9,} {figures}"
-            )
+            read = rows // DAYS if shape == "morning" else rows
+            print(f"scenicast import, {shape:14} {read:9,} {figures}")
             if shape == "long":
                 figures = measure("-c", PEER, file, Path(scratch, f"peer-{rows}.db"))
                 print(f"{'pandas read_csv + to_sql':32} {rows:9,} {figures}", flush=True)
