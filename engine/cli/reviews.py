@@ -9,6 +9,7 @@ from engine.cli.shared import (
     OutOption,
     SourceArgument,
     check_out,
+    opened,
     progress_bars,
     say,
     write_table,
@@ -33,7 +34,6 @@ def sentiment(
     import numpy as np
     import pandas as pd
 
-    from engine.api import open_source
     from engine.core.run import Run
     from engine.reviews.alignment import daily_sentiment
     from engine.reviews.encoding import with_cached_embeddings, with_embeddings
@@ -42,7 +42,7 @@ def sentiment(
     from engine.reviews.reader import ReviewReader
 
     check_out(out, source)
-    region = open_source(source).region
+    region = opened(source).region
     if region.reviews.empty:
         raise InputError(f"{source} has no reviews. Add a reviews.csv with date, spot_id and text.")
     try:

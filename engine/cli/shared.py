@@ -14,6 +14,8 @@ from engine.core.run import Progress, Reporter
 if TYPE_CHECKING:
     import pandas as pd
 
+    from engine.api import Source
+
 SourceArgument = Annotated[
     str,
     typer.Argument(metavar="SOURCE", help="A dataset folder, a workspace, demo:beijing or demo:auckland."),
@@ -26,6 +28,15 @@ DeviceOption = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 def say(message: str) -> None:
     """Messages go to standard error, so that standard output holds the table alone."""
     print(message, file=sys.stderr)
+
+
+def opened(source: str) -> "Source":
+    from engine.api import open_source
+
+    found = open_source(source, say)
+    if found.region.simulated:
+        say(f"{found.region.name}: the data is simulated.")
+    return found
 
 
 def check_out(out: str, source: str) -> None:

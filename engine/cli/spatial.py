@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from engine.cli.shared import OutOption, SourceArgument, check_out, say, write_table
+from engine.cli.shared import OutOption, SourceArgument, check_out, opened, say, write_table
 
 commands = typer.Typer()
 
@@ -29,13 +29,12 @@ def spatial(
     ] = "all",
 ) -> None:
     """Estimate how visitors spill over between spots: term, estimate, std_error, p_value."""
-    from engine.api import open_source
     from engine.spatial.spillover import Specification, Spillover
     from engine.spatial.weights import Weighting
 
     check_out(out, source)
     specification = Specification(kind, effects, Weighting(weights, neighbours, band_km))
-    region = open_source(source).region
+    region = opened(source).region
     spillover = Spillover(region, specification)
     write_table(spillover.fit.to_frame(), out)
     if kind == "auto":

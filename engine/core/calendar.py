@@ -78,7 +78,7 @@ class Calendar:
         """One row for each of `dates`.
 
         - `holiday`, `name`: a public or stated holiday, and what it is called.
-        - `day_off`: a holiday or a weekend day that is not worked. `makeup`: a weekend day that is.
+        - `day_off`: a holiday, or a `weekend` day that is not worked. `makeup`: a weekend day that is.
         - `break_length`, `break_day`: the run of days off that the day is in, and its place from 1; else 0.
         - `in_break`: that run holds a holiday.
         - `festival`, `festival_day`: the nearest festival within ten days, and the days since its first.
@@ -166,6 +166,7 @@ def _build_days(
         "holiday": holiday,
         "name": name,
         "day_off": day_off,
+        "weekend": public.weekend.to_numpy(),
         "makeup": public.weekend.to_numpy() & ~day_off,
         "break_length": np.bincount(run)[run] * day_off,
         "break_day": (np.arange(len(run)) - np.searchsorted(run, run) + 1) * day_off,
@@ -185,7 +186,7 @@ def _nearest_festivals(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     festival = np.full(len(names), "", object)
     offset = np.full(len(names), FESTIVAL_REACH + 1)
     last_seen: dict[str, int] = {}
-    for day in np.flatnonzero(names != ""):
+    for day in np.flatnonzero(names != "").tolist():
         for name in names[day].replace(" (estimated)", "").split("; "):
             if not _IN_LIEU.search(name) and day - last_seen.get(name, -2) > 1:
                 near = np.arange(max(day - FESTIVAL_REACH, 0), min(day + FESTIVAL_REACH + 1, len(names)))

@@ -59,7 +59,7 @@ class Forecast:
     def demand_samples(self) -> np.ndarray:
         """Joint draws of demand, [sample, day, spot]. Forecasts of one shape share their random numbers."""
         low, middle, high = np.moveaxis(np.log1p(self.demand, dtype=np.float32), -1, 0)
-        draws = _student_draws(*self.limit.shape, self.coupling)
+        draws = _student_draws(len(self.limit), len(self.spot_ids), self.coupling)
         spread = np.nan_to_num(np.where(draws < 0, middle - low, high - middle))
         return np.expm1(np.maximum(middle + draws * spread, 0))
 

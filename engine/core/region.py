@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from engine.core.status import UNSTATED, Status, find_caps, infer_status
 WEATHER = ("temp_c", "precip_mm", "humidity_pct", "wind_kmh")
 SPOT_COLUMNS = {"name": "str", "lat": "float64", "lon": "float64", "capacity": "float64", "geometry": "str"}
 
-Day = pd.Timestamp | str
+Day: TypeAlias = pd.Timestamp | str
 
 
 def _no_rows(**columns: str) -> pd.DataFrame:
@@ -32,7 +32,7 @@ class Region:
     - `weather`, `drivers`: `date`, `spot_id` (NaN for the whole region) and numeric columns. Rows after the
       last count are a forecast or a plan.
     - `reviews`: `date`, `spot_id`, `text`, `rating`, in date order.
-    - `embeddings`: a row for each review, or None until the texts are encoded.
+    - `embeddings`: a row for each review from the model `encoder`; NaN, or None, until texts are encoded.
     - `flows`: `date` (NaT for every day), `from_spot_id`, `to_spot_id`, `trips`.
     """
 
@@ -49,6 +49,7 @@ class Region:
         default_factory=partial(_no_rows, from_spot_id="str", to_spot_id="str", trips="float64")
     )
     embeddings: np.ndarray | None = None
+    encoder: str | None = None
     name: str = "Region"
     unit: str = "visitors"
     timezone: str | None = None

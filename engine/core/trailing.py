@@ -27,6 +27,15 @@ def trailing_mean(values: np.ndarray, days: int, prior: float = np.nan, weight: 
     return np.divide(total, count, out=np.full_like(total, prior), where=count > 0)
 
 
+def fading_sum(values: np.ndarray, keep: float) -> np.ndarray:
+    """Each day's value plus `keep` times the sum of the day before."""
+    total, reach = values.astype(float), 1
+    while reach < len(total) and keep**reach > 1e-12:
+        total[reach:] += keep**reach * total[:-reach]
+        reach *= 2
+    return total
+
+
 def carry_forward(values: np.ndarray, step: int = 1) -> np.ndarray:
     """Fill each NaN with the latest value a multiple of `step` days before it."""
     filled = values.copy()

@@ -6,6 +6,7 @@ import pandas as pd
 from engine.core.forecast import QUANTILES
 from engine.core.region import Region, day_numbers
 from engine.core.status import Status
+from engine.core.trailing import carry_forward
 
 
 def with_actuals(forecasts: pd.DataFrame, region: Region) -> pd.DataFrame:
@@ -39,6 +40,21 @@ def score(rows: pd.DataFrame) -> pd.Series:
         "cover_80": 100 * covered.mean(),
     }
     return pd.Series(scores)
+
+
+def compare_with_last_week(forecasts: pd.DataFrame, region: Region) -> pd.DataFrame:
+    """`score` of a backtest's forecasts and of "same as last week", on the rows that both have."""
+    rows = with_last_week(with_actuals(forecasts, region), region).dropna(subset="last_week")
+    naive = rows.assign(q10=np.nan, q50=rows.last_week, q90=np.nan)
+    return pd.DataFrame({"model": score(rows), "last week": score(naive)}).T
+
+
+def with_last_week(rows: pd.DataFrame, region: Region) -> pd.DataFrame:
+    """Add to rows from `with_actuals` the latest count of the same weekday that each origin had."""
+    latest = day_numbers(rows.date, region.dates) - 7 * ((rows.lead.to_numpy() + 6) // 7)
+    counts = carry_forward(region.visits.to_numpy(), step=7)
+    found = counts[np.maximum(latest, 0), region.spot_ids.get_indexer(rows.spot_id)]
+    return rows.assign(last_week=np.where(latest >= 0, found, np.nan))
 
 
 def _percent(error: float, rows: pd.DataFrame) -> float:

@@ -12,6 +12,8 @@ from engine.core.run import Run
 from engine.forecasters.store import read_description
 
 DEFAULT_MODEL = "blend"
+PRETRAINED_MODEL = "dsgat"
+READY_WITHOUT_TRAINING = (PRETRAINED_MODEL, "last-week")
 # Modules load on first use, so that no command pays for the libraries of a model that it does not run.
 MODELS = {
     "blend": ("blend", "Blend"),
@@ -24,10 +26,16 @@ MODELS = {
 
 
 class Forecaster(Protocol):
-    """A model. Its constructor takes one optional frozen dataclass of settings."""
+    """A model. Its constructor takes one optional frozen dataclass of settings.
+
+    After `fit`, `notes` tells the user what the region could not give, or what did not help.
+    """
 
     name: ClassVar[str]
     settings: Any
+
+    @property
+    def notes(self) -> tuple[str, ...]: ...
 
     def fit(self, history: Region, run: Run) -> Self:
         """Learn from `history`, validating on its last days."""

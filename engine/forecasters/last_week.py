@@ -20,6 +20,7 @@ class LastWeek:
     """Repeat the latest count reported for the same weekday, whatever it was. It has no ranges."""
 
     name: ClassVar[str] = "last-week"
+    notes: ClassVar[tuple[str, ...]] = ()
     settings: None = None
 
     def fit(self, history: Region, run: Run) -> Self:

@@ -16,7 +16,7 @@ def comovement(counts: np.ndarray, candidates: np.ndarray, window: int) -> tuple
     values = np.where(known, counts, 0)
 
     def sums(terms: np.ndarray) -> np.ndarray:
-        # Sums of whole counts are exact in double precision, so a constant series has a variance of exactly 0.
+        # Sums of whole counts are exact in double precision, so a constant series has no variance at all.
         for day in range(1, len(terms)):
             terms[day] += terms[day - 1]
         total = terms[window - 1 :].copy()

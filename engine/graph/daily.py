@@ -33,7 +33,7 @@ class GraphSettings:
 class DailyGraph:
     """Each spot's Top-K entries of A(t), strongest first, as [day, spot, K] positions and weights.
 
-    A weight of 0 is no edge. In a signed graph, K more columns hold the opposite links, with negative weights.
+    A weight of 0 is no edge. In a signed graph, K more columns hold the opposite links, weighted below 0.
     """
 
     neighbours: np.ndarray
@@ -100,6 +100,6 @@ def proximity(km: np.ndarray, neighbours: int) -> np.ndarray:
 def _strongest(values: np.ndarray, count: int) -> np.ndarray:
     """Candidates come by distance and then by id, and a tie goes to the earlier one."""
     size = values.shape[-1]
-    # One integer holds the value and the position, so a plain sort settles ties and is far quicker than argsort.
+    # One integer holds the value and the position, so a plain sort settles ties and outruns argsort.
     keys = np.rint(values * -1e7).astype(np.int32) * np.int32(128) + np.arange(size, dtype=np.int32)
     return np.sort(keys, axis=-1)[..., :count] & 127

@@ -36,7 +36,7 @@ def disrupt(recipe: Recipe, counts: np.ndarray, days: pd.DataFrame) -> np.ndarra
             spot[dice.integers(recipe.days)] *= dice.scale(0.1, 2)
         # The first spot spans the whole history, so that the region has the days that were asked for.
         if number and dice.chance(late):
-            spot[: dice.integers(recipe.days * 0.8)] = np.nan
+            spot[: dice.integers(recipe.days * 4 // 5)] = np.nan
         if number and dice.chance(0.04):
             spot[dice.span(100, 450)] = np.nan
     counts[[0, -1], 0] = np.nan_to_num(counts[[0, -1], 0])

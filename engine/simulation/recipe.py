@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 
 from engine.core.errors import InputError
+from engine.core.trailing import fading_sum
 
 MOST_CELLS = 50_000_000
 
@@ -16,6 +17,7 @@ class Recipe:
     """A trait left as None is drawn from the seed, so that seeds give regions of very different kinds.
 
     - `leisure`: the log effect of a day off; positive at sights, negative in office streets.
+    - `season`: the size of the yearly swing, in logs.
     - `same_day_spillover`, `next_day_spillover`: the share of the neighbours' surprise that reaches a spot.
     - `rain_effect`: the log effect of 30 mm of rain.
     - `reputation_effect`: the log effect of one unit of posted sentiment.
@@ -31,6 +33,7 @@ class Recipe:
     end: date = date(2025, 12, 31)
     country: str | None = None
     leisure: float | None = None
+    season: float | None = None
     same_day_spillover: float | None = None
     next_day_spillover: float | None = None
     rain_effect: float | None = None
@@ -48,7 +51,7 @@ class Recipe:
 
 
 class Dice(np.random.Generator):
-    """The random numbers for one subject. Each has its own stream, so changing one leaves the others alone."""
+    """The random numbers for one subject. Each has its own stream, so changing one leaves the rest."""
 
     def __init__(self, recipe: Recipe, subject: str) -> None:
         super().__init__(np.random.PCG64([recipe.seed, zlib.crc32(subject.encode())]))
@@ -80,15 +83,6 @@ class Dice(np.random.Generator):
     def span(self, shortest: int, longest: int) -> slice:
         start = int(self.integers(self.days))
         return slice(start, min(start + round(self.scale(shortest, longest)), self.days))
-
-
-def fading_sum(values: np.ndarray, keep: float) -> np.ndarray:
-    """Each day's value plus `keep` times the sum of the day before."""
-    total, reach = values.astype(float), 1
-    while reach < len(total):
-        total[reach:] += keep**reach * total[:-reach]
-        reach *= 2
-    return total
 
 
 def stated(value: float | None, drawn: float) -> float:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from engine.core.trailing import shift
-from engine.simulation.recipe import Dice, Recipe, fading_sum, stated
+from engine.core.trailing import fading_sum, shift
+from engine.simulation.recipe import Dice, Recipe, stated
 
 POSTED_NEXT = 0.5
 MOST_REVIEWS = 500_000

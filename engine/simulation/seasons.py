@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.simulation.recipe import Dice, Recipe
+from engine.simulation.recipe import Dice, Recipe, stated
 
 YEAR = 365.25
 
@@ -25,7 +25,7 @@ def draw_seasons(recipe: Recipe, dates: pd.DatetimeIndex) -> Seasons:
     dice = Dice(recipe, "seasons")
     day, year = dates.day_of_year.to_numpy(), (dates.year - dates.year[0]).to_numpy()
     shared = dice.uniform(0.4, 0.97)
-    strength = dice.around(dice.scale(0.04, 0.7), 0.3)
+    strength = dice.around(stated(recipe.season, dice.scale(0.06, 0.9)), 0.3)
 
     def yearly(spread: float) -> np.ndarray:
         return dice.normal(0, spread, year[-1] + 1)[year]
@@ -38,7 +38,7 @@ def draw_seasons(recipe: Recipe, dates: pd.DatetimeIndex) -> Seasons:
 
     harmonics = np.arange(1, 7)
     angles = 2 * np.pi * day[:, None] / YEAR * harmonics
-    waves = np.c_[np.sin(angles), np.cos(angles)] / np.tile(harmonics, 2) ** dice.uniform(0.8, 1.6)
+    waves = np.c_[np.sin(angles), np.cos(angles)] / np.tile(harmonics, 2) ** dice.uniform(0.8, 1.8)
     effect = 0.7 * strength * (waves @ dice.mixed(waves.shape[1], shared))
 
     for _ in range(dice.integers(0, 5)):  # Blossom, autumn leaves, snow: sharp, and a little early or late.
@@ -60,8 +60,8 @@ def draw_seasons(recipe: Recipe, dates: pd.DatetimeIndex) -> Seasons:
         vacation = np.maximum(vacation, inside * dice.uniform(0.1, 0.5 if length > 20 else 1))
         effect += inside[:, None] * strength**0.7 * size(0.3, 0.5)
 
-    for _ in range(dice.poisson(3)):  # A fair or a parade, on its date or on the nearest such weekday.
-        distance = days_from(dice.integers(365))
+    for _ in range(dice.poisson(2)):  # A fair or a parade, on its date or on the nearest such weekday.
+        distance = days_from(int(dice.integers(365)))
         on = np.abs(distance) < 0.5
         if dice.chance(0.6):
             on = (np.abs(distance) < 3.5) & np.isin(dates.day_of_week, [[5], [5, 6], [6]][dice.integers(3)])

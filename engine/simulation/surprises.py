@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from engine.core.geo import nearest_spots
+from engine.core.trailing import fading_sum
 from engine.simulation.recipe import Dice, Recipe, stated
 
 NEIGHBOURS = 3
@@ -35,8 +36,13 @@ def draw_surprises(recipe: Recipe, shares: sparse.csr_array) -> np.ndarray:
         (tails - 2) / dice.chisquare(tails, (recipe.days, 1))
     )
     shocks += dice.uniform(0.2, 0.9) * dice.drift(dice.scale(3, 25), shared)
+    # Fashions and travel waves build and fade smoothly, most of all at spots that people plan ahead for.
+    wave = fading_sum(dice.drift(dice.scale(4, 40), shared), np.exp(-1 / dice.scale(3, 15)))
+    shocks += dice.scale(0.2, 4 if dice.chance(0.4) else 1) * wave / wave.std()
     crowds = dice.random(shocks.shape) < dice.scale(0.002, 0.04)
     shocks += crowds * dice.exponential(2.5, shocks.shape)
+    storms = dice.random((recipe.days, 1)) < dice.scale(0.002, 0.03)
+    shocks -= storms * dice.exponential(3, (recipe.days, 1)) * dice.around(1, 0.4)
     shocks *= noise * np.exp(dice.uniform(0, 0.3) * dice.drift(60, shared))
 
     def spread(values: np.ndarray) -> np.ndarray:

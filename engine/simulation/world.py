@@ -70,10 +70,8 @@ class World:
             Dice(recipe, event.name).scale(0.15, 0.9) if event.kind == "event" else 0
             for event in self.calendar.events
         ]
-        return (
-            np.log(self.spots.usual.to_numpy())
-            + seasons.effect
-            + draw_trend(recipe)
+        swing = (
+            seasons.effect
             + calendar_effect(recipe, self.calendar.days(self.dates), seasons)
             + np.array([*uplift, 0])[self.calendar.marks("event", self.dates, self.spots.index)]
             + weather_effect(recipe, self.weather)
@@ -82,6 +80,7 @@ class World:
             + NEIGHBOUR_PRICE_ELASTICITY * self.log_price @ shares.T
             + draw_surprises(recipe, shares)
         )
+        return np.log(self.spots.usual.to_numpy()) + draw_trend(recipe) + _crowded_out(recipe, swing)
 
     def to_region(self) -> Region:
         """What a manager would have of this world."""
@@ -126,6 +125,13 @@ class World:
 def simulate(recipe: Recipe | None = None, **changes: object) -> Region:
     """The region of `recipe`; `simulate(spots=3)` is short for `simulate(Recipe(spots=3))`."""
     return World.draw(replace(recipe or Recipe(), **changes)).to_region()  # type: ignore[arg-type]
+
+
+def _crowded_out(recipe: Recipe, swing: np.ndarray) -> np.ndarray:
+    """Causes that come together do not multiply without end: beds, roads and patience run out."""
+    dice = Dice(recipe, "crowding")
+    knee, give = dice.around(dice.uniform(0.8, 2.5), 0.2), dice.uniform(0.3, 0.8)
+    return swing - give * np.logaddexp(0, 4 * (swing - knee)) / 4
 
 
 def _draw_spots(recipe: Recipe, country: str) -> pd.DataFrame:

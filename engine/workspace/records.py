@@ -62,10 +62,3 @@ class Records:
     def delete_document(self, kind: str, name: str) -> None:
         with database.writing(self.file) as db:
             db.execute("DELETE FROM documents WHERE kind = ? AND name = ?", (kind, name))
-
-    @property
-    def current_model(self) -> str | None:
-        return self.documents("model").get("current")
-
-    def set_current_model(self, name: str) -> None:
-        self.save_document("model", "current", name)

@@ -46,13 +46,12 @@ def test_a_backup_restores_everything_and_overwrites_nothing(workspace, add, tmp
     (workspace.models_folder / "dsgat").mkdir(parents=True)
     (workspace.models_folder / "dsgat" / "model.json").write_text("{}")
     workspace.save_document("scenario", "Wet", 'name = "Wet"')
-    workspace.set_current_model("dsgat")
     workspace.backup(backup := tmp_path / "backup.zip")
 
     restored = Workspace.restore(backup, tmp_path / "restored")
     assert_same(restored.region(), workspace.region())
     assert (restored.models_folder / "dsgat" / "model.json").read_text() == "{}"
-    assert (restored.documents("scenario"), restored.current_model) == ({"Wet": 'name = "Wet"'}, "dsgat")
+    assert restored.documents("scenario") == {"Wet": 'name = "Wet"'}
     assert restored.undo() == workspace.imports()[0]
     with pytest.raises(InputError, match="a workspace already"):
         Workspace.restore(backup, workspace.path)
