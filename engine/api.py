@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import shorten
 from typing import Self
 
 import pandas as pd
@@ -57,7 +58,7 @@ class Source:
             return model.fit(self.region, run or Run())
         if name == PRETRAINED_MODEL:
             self.tell(
-                f"Using the pretrained {name}, which is not fitted to this region. To fit: scenicast train"
+                f"Using the pretrained {name}, which is not fitted to this region. See: scenicast train"
             )
         return model
 
@@ -67,9 +68,7 @@ class Source:
         model = self.model(model) if model is None or isinstance(model, str) else model
         forecast = model.predict(self.region, ahead)
         if lacking := list(self.region.spots.name[pd.isna(forecast.demand[0, :, 1])]):
-            self.tell(
-                f"No forecast, for lack of usable counts: {', '.join(lacking[:20])}{'…' * (len(lacking) > 20)}"
-            )
+            self.tell(f"No forecast, for lack of usable counts: {shorten(', '.join(lacking), 400)}")
         return forecast
 
     def issue(self, forecast: Forecast, model: str) -> None:
