@@ -9,8 +9,8 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-import torch
-from torch import Tensor
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import linalg
 
 from engine.core.calendar import FESTIVAL_REACH, Calendar
 from engine.features.calendar import calendar_signals
@@ -72,70 +72,72 @@ class Factors:
 def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Factors:
     one_day = pd.Timedelta(days=1)
     days = calendar.days(pd.date_range(first - one_day, last + one_day))
-    signals = {name: torch.tensor(values[1:-1]).float() for name, values in calendar_signals(days).items()}
-    week, breaks, festivals = _likeness(days.iloc[1:-1], signals)
+    signals = {name: values[1:-1] for name, values in calendar_signals(days).items()}
+    days, lag = days.iloc[1:-1], np.arange(len(days) - 2)
+    from_anniversary = YEAR / np.pi * np.abs(np.sin(np.pi * lag / YEAR))
+    fade = np.exp(-lag / 2500)
 
-    lag = torch.arange(len(week), dtype=torch.float32)
-    from_anniversary = YEAR / torch.pi * torch.sin(torch.pi * lag / YEAR).abs()
-    fade = torch.exp(-lag / 2500)
+    def lasting(days: float) -> np.ndarray:
+        return np.exp(-lag / days)
 
-    def lasting(days: float) -> Tensor:
-        return torch.exp(-lag / days)
+    def yearly(days: float) -> np.ndarray:
+        return fade * np.exp(-from_anniversary / days)
 
-    def yearly(days: float) -> Tensor:
-        return fade * torch.exp(-from_anniversary / days)
+    season = fade * np.exp(-0.5 * (from_anniversary / 32) ** 2) + 0.1 * yearly(10) + 0.008 * yearly(1)
+    week, breaks = _products(_week(days, signals)), _products(_weighted(signals, BREAK))
+    breaks *= _by_lag(fade + 0.2 * lasting(6))
+    festivals = _festivals(days, signals)
+    noise = 1 + 0.3 * signals["day_off"] + 0.5 * signals["in_break"]
 
-    gains, spread = torch.empty(len(KERNELS), len(lag), len(lag)), torch.empty(len(KERNELS), len(lag))
-    for number, kernel in enumerate(KERNELS.values()):
-        season = fade * torch.exp(-0.5 * (from_anniversary / 32) ** 2) + 0.1 * yearly(10) + 0.008 * yearly(1)
-        over_time = (
+    gains = np.empty((len(KERNELS), len(lag), len(lag)), np.float32)
+    spread = np.empty(gains.shape[:2], np.float32)
+    for kernel, matrix, diagonal in zip(KERNELS.values(), gains, spread, strict=True):
+        weekly = 1.2 + 0.12 * lasting(300) + kernel.weekly_drift**2 * lasting(20)
+        np.multiply(week, _by_lag(weekly + 0.04 * kernel.season * yearly(18)), out=matrix)
+        matrix += _by_lag(
             4
             + kernel.level**2 * lasting(365)
             + kernel.wave**2 * (1 + lag / 10) * lasting(10)
             + kernel.spell**2 * lasting(2.5)
             + kernel.season**2 * season
         )
-        weekly = (
-            1.2
-            + 0.12 * lasting(300)
-            + kernel.weekly_drift**2 * lasting(20)
-            + 0.04 * kernel.season * yearly(18)
-        )
-        covariance = _by_lag(over_time).addcmul_(week, _by_lag(weekly))
-        covariance.addcmul_(breaks, _by_lag(fade + 0.2 * lasting(6)))
-        covariance.add_(festivals, alpha=kernel.festival**2)
-        covariance.diagonal().add_(
-            kernel.noise**2 * (1 + 0.3 * signals["day_off"] + 0.5 * signals["in_break"])
-        )
-        # The matrix is symmetric, and LAPACK is spared a copy if it comes in column order.
-        factor = torch.linalg.cholesky(covariance.T)
-        spread[number] = factor.diagonal()
-        torch.div(factor, spread[number], out=gains[number])
-    return Factors(gains.numpy(), spread.numpy())
+        matrix += breaks
+        for cells, likeness in festivals:
+            matrix[cells] += kernel.festival**2 * likeness
+        matrix[lag, lag] += kernel.noise**2 * noise
+        # The matrix is symmetric, and LAPACK works in place if it comes in column order.
+        factor = linalg.cholesky(matrix.T, overwrite_a=True, check_finite=False).T
+        diagonal[:] = factor.diagonal()
+        np.divide(factor, diagonal, out=matrix)
+    return Factors(gains, spread)
 
 
-def _likeness(days: pd.DataFrame, signals: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-    """[day, day] products of what two days share in the week, in a break, and in the same festival."""
-
-    def weighted(sizes: dict[str, float]) -> Tensor:
-        return torch.stack([size * signals[name] for name, size in sizes.items()], 1)
-
-    weekday = torch.eye(7)[torch.tensor(days.index.day_of_week)] * (1 - signals["weekday_off"][:, None])
+def _week(days: pd.DataFrame, signals: dict[str, np.ndarray]) -> np.ndarray:
+    weekday = np.eye(7)[days.index.day_of_week] * (1 - signals["weekday_off"][:, None])
     # A spot that gains on weekends gains more in a long break, even before it has met one.
     free = signals["day_off"] + 0.5 * signals["long_break"]
-    week = torch.cat([0.22 * weekday, 1.4 * free[:, None], weighted(WEEK)], 1)
-
-    offset = torch.tensor(days.festival_day.to_numpy()).float()[:, None]
-    nearby = torch.exp(-(((offset - torch.arange(-FESTIVAL_REACH, FESTIVAL_REACH + 1)) / 1.8) ** 2))
-    nearby *= 0.7 * torch.exp(-offset.abs() / 4) / nearby.norm(dim=1, keepdim=True)
-    festival = (
-        torch.cat([nearby, weighted(FESTIVAL)], 1) * torch.tensor((days.festival != "").to_numpy())[:, None]
-    )
-    name = torch.tensor(days.festival.factorize()[0], dtype=torch.int32)
-    breaks = weighted(BREAK)
-    return week @ week.T, breaks @ breaks.T, (festival @ festival.T).mul_(name[:, None] == name)
+    return np.c_[0.22 * weekday, 1.4 * free, _weighted(signals, WEEK)]
 
 
-def _by_lag(values: Tensor) -> Tensor:
-    """The [day, day] matrix whose entries depend on the days between them alone."""
-    return torch.cat([values.flip(0), values[1:]]).unfold(0, len(values), 1).flip(0)
+def _festivals(days: pd.DataFrame, signals: dict[str, np.ndarray]) -> list[tuple[tuple, np.ndarray]]:
+    """For each festival, the [day, day] cells that it covers and how alike those days are."""
+    offset = days.festival_day.to_numpy()[:, None]
+    nearby = np.exp(-(((offset - np.arange(-FESTIVAL_REACH, FESTIVAL_REACH + 1)) / 1.8) ** 2))
+    nearby *= 0.7 * np.exp(-np.abs(offset) / 4) / np.linalg.norm(nearby, axis=1, keepdims=True)
+    traits = np.c_[nearby, _weighted(signals, FESTIVAL)]
+    groups = days.groupby("festival").indices.items()
+    return [(np.ix_(rows, rows), traits[rows] @ traits[rows].T) for name, rows in groups if name]
+
+
+def _weighted(signals: dict[str, np.ndarray], sizes: dict[str, float]) -> np.ndarray:
+    return np.stack([size * signals[name] for name, size in sizes.items()], 1)
+
+
+def _products(traits: np.ndarray) -> np.ndarray:
+    """[day, day] products of what two days share."""
+    return traits.astype(np.float32) @ traits.T.astype(np.float32)
+
+
+def _by_lag(values: np.ndarray) -> np.ndarray:
+    """A view of the [day, day] matrix whose entries depend on the days between them alone."""
+    return sliding_window_view(np.r_[values[::-1], values[1:]].astype(np.float32), len(values))[::-1]
