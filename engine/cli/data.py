@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from engine.cli.shared import OutOption, check_out, progress_bars, say, write_table
+from engine.cli.shared import OutOption, SourceArgument, check_out, opened, progress_bars, say, write_table
 from engine.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -127,20 +127,14 @@ def undo(workspace: WorkspaceArgument) -> None:
 
 
 @commands.command()
-def quality(
-    source: Annotated[Path, typer.Argument(metavar="SOURCE", help="A workspace or a dataset folder.")],
-    out: OutOption = "-",
-) -> None:
+def quality(source: SourceArgument, out: OutOption = "-") -> None:
     """List gaps, zeros, stuck counters, spikes and days at capacity, each with a proposed status."""
-    from engine.inputs.folder import read_folder
     from engine.inputs.quality import quality_report
-    from engine.workspace.store import Workspace
 
-    check_out(out, str(source))
-    stored = Workspace.is_at(source)
-    write_table(
-        Workspace(source).quality_report() if stored else quality_report(read_folder(source, say)), out
-    )
+    check_out(out, source)
+    found = opened(source)
+    report = found.workspace.quality_report() if found.workspace else quality_report(found.region)
+    write_table(report.assign(data="simulated") if found.region.simulated else report, out)
 
 
 @commands.command()
@@ -166,9 +160,9 @@ def settings(
 ) -> None:
     """Show or change a workspace's name, country and time zone."""
     given = {"name": name, "country": country, "subdivision": subdivision, "timezone": timezone, "unit": unit}
-    opened = _open(workspace)
-    opened.set_about(**{key: value for key, value in given.items() if value is not None})
-    print(opened.about.to_toml(), end="")
+    found = _open(workspace)
+    found.set_about(**{key: value for key, value in given.items() if value is not None})
+    print(found.about.to_toml(), end="")
 
 
 @commands.command()

@@ -34,9 +34,14 @@ def read_folder(folder: Path, tell: Callable[[str], None] = LOG.warning) -> Regi
     about, readings = read_files(folder)
     if about is None:
         raise InputError(f'{folder} has no dataset.toml. Add one with a line such as country = "JP".')
-    by_kind = {reading.kind: reading for reading in readings}
-    if "visits" not in by_kind:
+    if not any(reading.kind == "visits" for reading in readings):
         raise InputError(f"{folder} has no visits.csv with the columns date, spot_id and visitors.")
+    return join_readings(about, readings, tell)
+
+
+def join_readings(about: About, readings: list[Reading], tell: Callable[[str], None]) -> Region:
+    """From at most one reading of each kind, with counts among them."""
+    by_kind = {reading.kind: reading for reading in readings}
     if "spots" in by_kind:
         spots = by_kind["spots"].table
     else:

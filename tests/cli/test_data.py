@@ -55,3 +55,9 @@ def test_no_command_writes_into_what_it_reads():
         run("import", "ws", ".", "--country", "DE")
     with pytest.raises(InputError, match="never writes"):
         run("convert", "zoo.csv", "--out", "zoo.csv")
+
+
+def test_quality_takes_a_demo_or_a_folder_and_labels_simulated_data():
+    for source in ("demo:beijing", EXAMPLE):
+        header, first, *_ = run("quality", source).stdout.splitlines()
+        assert header.startswith("spot_id,start,end") and first.endswith(",simulated")
