@@ -1,0 +1,82 @@
+"""What a job can be asked to do."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from engine.api import Source
+from engine.core.run import Run
+from engine.evaluation.backtest import Backtest
+from engine.forecasters.base import DEFAULT_MODEL
+from engine.jobs.results import PRETRAINED, Results
+from engine.jobs.tuning import tuned
+from engine.reviews.encoding import with_embeddings
+
+
+class Testing(BaseModel, frozen=True):
+    """Backtest a model, and the pretrained one on the same days. `settings` are by path, as in `KNOBS`."""
+
+    kind: Literal["test"] = "test"
+    model: str = PRETRAINED
+    settings: dict[str, float] = {}
+
+    @property
+    def title(self) -> str:
+        return f"Testing {'the pretrained model' if self.model == PRETRAINED else self.model}"
+
+    def run(self, source: Source, run: Run) -> None:
+        results, source = Results(source.shelf), source.encoded(run)
+        if self.model != PRETRAINED:
+            forecasts = source.backtest(tuned(self.model, self.settings), run=_within("Test", run))
+            results.keep_backtest(self.model, forecasts, self.settings)
+        forecasts = source.backtest(None, Backtest(fit=False), _within("Pretrained model", run))
+        results.keep_backtest(PRETRAINED, forecasts, {})
+
+
+class Training(BaseModel, frozen=True):
+    """Fit a model and store it. That comes last, so a job that stops early leaves the model in use."""
+
+    kind: Literal["train"] = "train"
+    model: str = DEFAULT_MODEL
+    settings: dict[str, float] = {}
+    test: bool = False
+    use: bool = True
+
+    @property
+    def title(self) -> str:
+        return f"Training {self.model}"
+
+    def run(self, source: Source, run: Run) -> None:
+        if self.test:
+            Testing(model=self.model, settings=self.settings).run(source, run)
+        source.train(tuned(self.model, self.settings), run, self.use)
+
+
+class Encoding(BaseModel, frozen=True):
+    """Encode the review texts that are new. What is done by a cancel or a failure is kept."""
+
+    kind: Literal["encode"] = "encode"
+
+    @property
+    def title(self) -> str:
+        return "Encoding reviews"
+
+    def run(self, source: Source, run: Run) -> None:
+        with_embeddings(source.region, run)
+
+
+class Order(BaseModel, frozen=True):
+    source: str
+    task: Training | Testing | Encoding = Field(discriminator="kind")
+    seed: int = Field(0, ge=0, lt=2**32)
+    device: str = "auto"
+
+    def check(self) -> None:
+        """Refuse a wrong model or setting at once, and not when the job gets to it."""
+        if isinstance(self.task, Training | Testing) and self.task.model != PRETRAINED:
+            tuned(self.task.model, self.task.settings)
+
+
+def _within(part: str, run: Run) -> Run:
+    return replace(run, report=lambda step: run.report(replace(step, stage=f"{part}: {step.stage}")))
