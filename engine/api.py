@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import shorten
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -26,6 +26,7 @@ from engine.forecasters.base import (
 from engine.forecasters.shelf import Shelf
 from engine.inputs.auckland import auckland
 from engine.inputs.folder import LOG, read_folder
+from engine.inputs.frames import read_frames
 from engine.reviews.encoding import with_cached_embeddings, with_embeddings
 from engine.simulation.beijing import beijing
 from engine.workspace.store import Workspace
@@ -49,9 +50,10 @@ class Source:
 
         A named model that is neither stored nor ready without training is trained now, and not stored.
         """
-        name = name or self.shelf.current or PRETRAINED_MODEL
-        if name in self.shelf.stored:
+        name = name or self.shelf.current
+        if name and name in self.shelf.stored:
             return self.shelf.load(name)
+        name = name or PRETRAINED_MODEL
         model = model_class(name)()
         if name not in READY_WITHOUT_TRAINING:
             self.tell(f"No {name} is stored, so one is trained now. To keep one: scenicast train")
@@ -127,6 +129,31 @@ def open_source(source: str | Path, tell: Tell = LOG.warning) -> Source:
     else:
         region = read_folder(Path(source), tell)
     return Source(name, with_cached_embeddings(region), shelf_of(source), workspace, tell)
+
+
+def forecast(
+    visits: pd.DataFrame,
+    country: str,
+    days: int = 14,
+    spots: pd.DataFrame | None = None,
+    model: str | None = None,
+    **inputs: Any,
+) -> pd.DataFrame:
+    """Forecast from tables, by the pretrained model or by `model` fitted to them. Nothing is stored.
+
+    `inputs` are the other tables and facts that `read_frames` takes. With a GeoDataFrame of `spots`, the
+    result is a GeoDataFrame too, with each spot's point.
+    """
+    region = with_cached_embeddings(read_frames(visits, country, spots, **inputs))
+    ahead = Ahead.from_region(region, days)
+    forecaster = model_class(model)().fit(region, Run()) if model else model_class(PRETRAINED_MODEL)()
+    table = forecaster.predict(region, ahead).to_frame()
+    if not hasattr(spots, "to_crs"):
+        return table
+    import geopandas
+
+    places = region.spots.loc[table.spot_id]
+    return geopandas.GeoDataFrame(table, geometry=geopandas.points_from_xy(places.lon, places.lat, crs=4326))
 
 
 def shelf_of(source: str | Path) -> Shelf:
