@@ -1,6 +1,8 @@
 """A dataset folder, read into a Region and written from one."""
 
 import logging
+import shutil
+import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -123,6 +125,13 @@ def region_tables(region: Region) -> dict[str, pd.DataFrame]:
     tables = {"spots": region.spots.reset_index(), "visits": pd.DataFrame(visits)}
     tables |= {kind: getattr(region, kind) for kind in ("weather", "drivers", "reviews", "flows")}
     return tables | {"events": to_table(region.calendar.events)}
+
+
+def zip_folder(region: Region) -> bytes:
+    """The dataset folder of `region` as a zip file."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write_folder(region, folder := Path(scratch, "dataset"))
+        return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
 
 
 def write_folder(region: Region, folder: Path) -> None:

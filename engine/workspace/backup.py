@@ -30,7 +30,9 @@ def write_backup(folder: Path, target: Path) -> None:
         ) as archive:
             archive.write(copy, copy.name)
             for path in sorted((folder / MODELS).rglob("*")):
-                archive.write(path, path.relative_to(folder))
+                # The hidden folders hold jobs and what they have half written.
+                if not any(part.startswith(".") for part in path.relative_to(folder).parts):
+                    archive.write(path, path.relative_to(folder))
         packed.replace(target)
 
 

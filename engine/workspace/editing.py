@@ -1,7 +1,7 @@
 """The changes that a user makes by hand. They are no part of any import, so an undo leaves them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from sqlite3 import Connection
@@ -72,8 +72,13 @@ class Editing:
 
     def edit_spot(self, spot_id: str, **fields: Any) -> None:
         """Set any of `name`, `lat`, `lon`, `capacity` and `geometry`. None or NaN clears one."""
+        self.edit_spots({spot_id: fields})
+
+    def edit_spots(self, changes: Mapping[str, dict[str, Any]]) -> None:
+        """The fields of several spots, all or none."""
         with database.writing(self.file) as db:
-            _edit_spot(db, spot_id, fields)
+            for spot_id, fields in changes.items():
+                _edit_spot(db, spot_id, fields)
 
     def remove_spot(self, spot_id: str) -> None:
         """Delete a spot with its counts, reviews and events. No undo brings them back."""
@@ -91,9 +96,11 @@ class Editing:
             kept = [event for event in to_events(rows.read_rows(db, "events")) if event not in events]
             _set_events(db, [*kept, *events])
 
-    def remove_event(self, event: Event) -> None:
+    def remove_events(self, *events: Event) -> None:
         with database.writing(self.file) as db:
-            _set_events(db, [other for other in to_events(rows.read_rows(db, "events")) if other != event])
+            _set_events(
+                db, [other for other in to_events(rows.read_rows(db, "events")) if other not in events]
+            )
 
     def set_events(self, events: Iterable[Event]) -> None:
         with database.writing(self.file) as db:

@@ -27,13 +27,19 @@ _VERSIONS = re.compile(
 )
 
 
+def spot_index(db: Connection) -> SpotIndex:
+    spots = rows.read_spots(db)
+    names = dict(zip(spots.spot_id, spots["name"], strict=True))
+    return SpotIndex(names, rows.read_settings(db, "aliases"))
+
+
 class Namer:
     """Names the spots of one import's files, and remembers what it learns for the next import."""
 
     def __init__(self, db: Connection, options: Options, by: int) -> None:
         self._db, self._options, self._by = db, options, by
         self.created: list[str] = []
-        self._index = self._load()
+        self._index = spot_index(self._db)
         self._first_import = not self._index.names
         self._listed = False
 
@@ -56,7 +62,7 @@ class Namer:
         return spots.assign(spot_id=ids)
 
     def name(self, reading: Reading) -> Reading:
-        self._index = self._load()
+        self._index = spot_index(self._db)
         self._learn(list(self._index.match(reading)))
         found = self._index.match(reading)
         if "" in found and (found[""] is None or self._options.spot):
@@ -74,11 +80,6 @@ class Namer:
             self._options.new_spots or (self._first_import and not self._listed)
         )
 
-    def _load(self) -> SpotIndex:
-        spots = rows.read_spots(self._db)
-        names = dict(zip(spots.spot_id, spots["name"], strict=True))
-        return SpotIndex(names, rows.read_settings(self._db, "aliases"))
-
     def _learn(self, labels: list[str]) -> None:
         present = set(map(fold, labels))
         given = {
@@ -87,14 +88,14 @@ class Namer:
         if rows.put_settings(
             self._db, "aliases", {k: self._index.need(v) for k, v in given.items()}, self._by
         ):
-            self._index = self._load()
+            self._index = spot_index(self._db)
 
     def _create(self, spot_ids: list[str]) -> None:
         if spot_ids:
             check_region("The workspace, with this import,", len(self._index.names) + len(spot_ids))
             rows.add_spots(self._db, spot_ids, self._by)
             self.created += spot_ids
-            self._index = self._load()
+            self._index = spot_index(self._db)
 
     def _spot_of_file(self, reading: Reading) -> str:
         """A file that names no spot goes by its own name without dates, then by its layout."""

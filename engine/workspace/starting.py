@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.core.errors import InputError
 from engine.inputs.about import About
 from engine.inputs.options import Options
-from engine.workspace.importing import read_batch
+from engine.workspace.importing import Batch, read_batch
 from engine.workspace.store import Workspace
 from engine.workspace.summary import Summary
 
@@ -48,10 +48,7 @@ def import_into(
     )
     _check_same(about, options, subdivision)
     if dry_run:
-        with tempfile.TemporaryDirectory() as scratch:
-            return replace(
-                Workspace.create(about, Path(scratch, "trial"), batch).imports()[0], number=None, at=None
-            )
+        return rehearse_first(about, batch)
     try:
         return Workspace.create(about, path, batch).imports()[-1]
     except InputError:
@@ -59,6 +56,12 @@ def import_into(
         if not Workspace.is_at(path):
             raise
     return Workspace(path).apply(batch)
+
+
+def rehearse_first(about: About, batch: Batch) -> Summary:
+    """What the first import of a new workspace would do."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return Workspace.create(about, Path(scratch, "trial")).rehearse(batch).summary
 
 
 def _check_same(about: About, options: Options, subdivision: str | None) -> None:

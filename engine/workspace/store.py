@@ -27,6 +27,7 @@ from engine.workspace import backup, database, rows, weather
 from engine.workspace.counts import read_counts
 from engine.workspace.editing import Editing
 from engine.workspace.importing import Batch, merge, read_batch
+from engine.workspace.naming import spot_index
 from engine.workspace.records import Records
 from engine.workspace.series import read_series
 from engine.workspace.summary import Summary
@@ -121,8 +122,23 @@ class Workspace(Editing, Records):
             remembered = rows.read_settings(db, "layouts")
         return read_batch(sources, options, remembered)
 
+    def unknown_names(self, batch: Batch) -> list[str]:
+        """The names in `batch` that mean none of the spots, for the user to match or to add."""
+        with database.reading(self.file) as db:
+            index = spot_index(db)
+        listed = {
+            name
+            for own in batch.readings
+            if own.kind == "spots"
+            for name in own.table[["spot_id", "name"]].stack()
+        }
+        found = (index.match(reading) for reading in batch.readings if reading.kind != "spots")
+        return sorted({name for spots in found for name in spots if name and not spots[name]} - listed)
+
     def preview(self, sources: Sequence[File], options: Options | None = None) -> Preview:
-        batch = self.read(sources, options)
+        return self.rehearse(self.read(sources, options))
+
+    def rehearse(self, batch: Batch) -> Preview:
         with database.writing(self.file) as db:
             summary = merge(db, batch)
             db.execute("ROLLBACK")
