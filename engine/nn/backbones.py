@@ -1,7 +1,12 @@
-"""The layers that carry a spot's state from day to day (DSGAT-LSTM, Eq. 24 and Table 3)."""
+"""The layers that carry a spot's state from day to day (DSGAT-LSTM, Eq. 24 and Table 3).
+
+Each starts with a linear map. So `layer(inputs, widening)` equals `layer(inputs @ widening.T)`, at the cost
+of one product of the two matrices in place of one for each day and spot.
+"""
 
 from typing import Literal
 
+import torch
 from torch import Tensor, nn
 
 BackboneKind = Literal["lstm", "gru", "tcn"]
@@ -14,8 +19,19 @@ class Recurrent(nn.Module):
         super().__init__()
         self.cell = cell
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        return self.cell(inputs)[0]
+    def forward(self, inputs: Tensor, widening: Tensor | None = None) -> Tensor:
+        if widening is None:
+            return self.cell(inputs)[0]
+        if not inputs.is_cpu:
+            # cuDNN wants the cell's weights in the one block of memory where it put them.
+            return self.cell(inputs @ widening.T)[0]
+        entry, *others = self.cell.parameters()
+        start = inputs.new_zeros(1, inputs.shape[1], self.cell.hidden_size)
+        # Weights, has biases, layers, dropout, training, bidirectional, batch first.
+        rest = [entry @ widening, *others], True, 1, 0.0, self.training, False, False
+        if isinstance(self.cell, nn.LSTM):
+            return torch.lstm(inputs, (start, start), *rest)[0]
+        return torch.gru(inputs, start, *rest)[0]
 
 
 class TemporalConvolution(nn.Module):
@@ -31,8 +47,9 @@ class TemporalConvolution(nn.Module):
             for gap in (1, 2, 4, 8)
         )
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        state = self.entry(inputs).permute(1, 2, 0)
+    def forward(self, inputs: Tensor, widening: Tensor | None = None) -> Tensor:
+        entry = self.entry.weight if widening is None else self.entry.weight @ widening
+        state = nn.functional.linear(inputs, entry, self.entry.bias).permute(1, 2, 0)
         for layer in self.layers:
             state = state + layer(state)
         return state.permute(2, 0, 1)

@@ -30,8 +30,6 @@ class Architecture:
 class DsgatLstm(nn.Module):
     """Gate, graph attention and LSTM (DSGAT-LSTM, Eq. 19-24).
 
-    `fuse` and `backbone` are apart so that windows which overlap share each day's attention.
-
     Shapes: features [day, spot, channel], sentiment [day, spot], neighbours and weights [day, spot, K],
     z [day, spot, hidden].
     """
@@ -45,19 +43,35 @@ class DsgatLstm(nn.Module):
         self.backbone = build_backbone(architecture.backbone, width, architecture.hidden)
         self.dropout = nn.Dropout(architecture.dropout)
 
-    def fuse(self, features: Tensor, sentiment: Tensor, neighbours: Tensor, weights: Tensor) -> Tensor:
+    def gather(
+        self, features: Tensor, sentiment: Tensor, neighbours: Tensor, weights: Tensor
+    ) -> list[Tensor]:
+        """The parts of what the backbone reads on each day, before W_v widens them."""
         gated = self.gate(features, sentiment)
         heard = [
-            layer(gated, neighbours, sign * weights)
-            for sign, layer in zip(self.signs, self.attentions, strict=True)
+            layer.pool(gated, neighbours, sign * weights)
+            for sign, layer in zip(self.signs, self._layers, strict=True)
         ]
-        return torch.cat([*heard, gated] if self.own_path else heard, -1)
+        return [*heard, gated] if self.own_path else heard
+
+    def fuse(self, features: Tensor, sentiment: Tensor, neighbours: Tensor, weights: Tensor) -> Tensor:
+        parts = self.gather(features, sentiment, neighbours, weights)
+        heard = [layer.value(part) for layer, part in zip(self._layers, parts, strict=False)]
+        return torch.cat([*heard, *parts[len(heard) :]], -1)
+
+    def widening(self) -> Tensor:
+        """The linear map from the joined parts of `gather` to what `fuse` gives."""
+        maps = [layer.value.weight for layer in self._layers]
+        own = torch.diag(torch.ones_like(self.gate.modulation))
+        return torch.block_diag(*maps, *([own] if self.own_path else []))
 
     def attention(self, features: Tensor, sentiment: Tensor, neighbours: Tensor, weights: Tensor) -> Tensor:
         """α on the positive links, shaped like `weights`."""
-        return cast(EdgeAttention, self.attentions[0]).attention(
-            self.gate(features, sentiment), neighbours, weights
-        )
+        return self._layers[0].attention(self.gate(features, sentiment), neighbours, weights)
 
     def forward(self, features: Tensor, sentiment: Tensor, neighbours: Tensor, weights: Tensor) -> Tensor:
         return self.dropout(self.backbone(self.fuse(features, sentiment, neighbours, weights)))
+
+    @property
+    def _layers(self) -> list[EdgeAttention]:
+        return cast(list[EdgeAttention], list(self.attentions))

@@ -26,9 +26,12 @@ class EdgeAttention(MessagePassing):
         self.edge_strength = nn.Parameter(torch.ones(()))
 
     def forward(self, features: Tensor, neighbours: Tensor, weights: Tensor) -> Tensor:
+        return self.value(self.pool(features, neighbours, weights))
+
+    def pool(self, features: Tensor, neighbours: Tensor, weights: Tensor) -> Tensor:
+        """Σ_j α_ij x_j, which is h before W_v."""
         edges, attention = self._attend(features, neighbours, weights)
-        pooled = self.propagate(edges, x=features.flatten(0, 1), attention=attention)
-        return self.value(pooled.view_as(features))
+        return self.propagate(edges, x=features.flatten(0, 1), attention=attention).view_as(features)
 
     def message(self, x_j: Tensor, attention: Tensor) -> Tensor:
         return attention[:, None] * x_j

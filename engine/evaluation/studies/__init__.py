@@ -1,0 +1,1 @@
+"""The papers' studies: lists of settings over the one backtest."""
