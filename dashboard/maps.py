@@ -1,0 +1,300 @@
+"""The map that every page draws: spots, their names, and the links between them."""
+
+import html
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pydeck
+import streamlit as st
+from pydeck.bindings.json_tools import serialize
+
+from dashboard import basemap, colours, labels
+from dashboard.camera import Camera, unwrapped
+from dashboard.colours import rgb
+from dashboard.text import JOINER
+
+HEIGHT = 520
+FONT = "'Source Sans', 'Noto Sans', 'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif"
+# A label hides while its box, which is sized in metres, is drawn smaller than this.
+LABEL_BOX = 400
+TOOLTIP = {
+    "html": "<b>{name}</b><br>{detail}",
+    "style": {
+        "background": "#1B2733",
+        "color": "#FFFFFF",
+        "borderRadius": "8px",
+        "fontSize": "13px",
+        "maxWidth": "280px",
+        "whiteSpace": "pre-line",
+    },
+}
+
+
+class _Deck(pydeck.Deck):
+    def to_json(self) -> str:
+        """With its usual indents, the JSON is five times as large and far slower to write."""
+        return serialize(self, compact=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """A map of the `spots` that have coordinates. `sizes` by spot id decides whose name comes first.
+
+    Placing the names takes a moment, so keep a map with `state.cached` where there may be many spots.
+    """
+
+    spots: pd.DataFrame
+    sizes: pd.Series | None = None
+    height: int = HEIGHT
+
+    @cached_property
+    def placed(self) -> pd.DataFrame:
+        """The spots with coordinates, the largest first, so that small ones are drawn on top."""
+        spots = self.spots.dropna(subset=["lat", "lon"])
+        spots = spots.assign(size=1.0 if self.sizes is None else self.sizes.reindex(spots.index).fillna(0))
+        return spots.sort_values("size", ascending=False, kind="stable")
+
+    @cached_property
+    def camera(self) -> Camera:
+        return Camera.fit(self.placed, self.height)
+
+    @cached_property
+    def positions(self) -> pd.Series:
+        points = np.c_[unwrapped(self.placed.lon.to_numpy()), self.placed.lat].round(6)
+        return pd.Series(points.tolist(), self.placed.index)
+
+    def radii(self, sizes: pd.Series) -> np.ndarray:
+        """Pixels. Areas grow with `sizes`, on the scale of the map's own."""
+        largest = np.clip(70 / len(self.placed) ** 0.5, 5, 9 if self.sizes is None else 13)
+        share = sizes.reindex(self.placed.index).fillna(0).to_numpy() / max(self.placed["size"].max(), 1e-9)
+        return (largest * np.sqrt(share).clip(0.4, 1.5)).round(1)
+
+    def dots(
+        self,
+        colour: pd.Series | str = colours.FORECAST,
+        detail: pd.Series | str = "",
+        sizes: pd.Series | None = None,
+        chosen: str | None = None,
+    ) -> list[pydeck.Layer]:
+        """The spots and their names. Each series is by spot id; `detail` is plain text for the tooltip."""
+        table = self.placed[["name"]].assign(colour=colour, detail=detail)
+        table = table.fillna({"colour": colours.MUTED, "detail": ""})
+        radii = self.radii(self.placed["size"] if sizes is None else sizes).tolist()
+        rows = [
+            {
+                "row": row,
+                "at": at,
+                "r": radius,
+                "fill": rgb(fill)[:3],
+                "name": _inert(name),
+                "detail": _inert(text),
+            }
+            for row, (at, radius, name, fill, text) in enumerate(
+                zip(self.positions, radii, table["name"], table.colour, table.detail, strict=True)
+            )
+        ]
+        paper, ink = _paper_and_ink()
+        glow = [{key: row[key] for key in ("at", "r", "fill")} for row in rows[: labels.MOST_LABELS]]
+        ring = [rows[self.placed.index.get_loc(chosen)]] if chosen in self.placed.index else []
+        outlined = {"stroked": True, "line_width_units": "'pixels'", "get_line_width": 1.5}
+        return [
+            _circles("glow", glow, get_radius="r * 1.9", get_fill_color="fill", opacity=0.025),
+            _circles(
+                "spots",
+                rows,
+                get_radius="r",
+                get_fill_color="fill",
+                get_line_color=paper,
+                pickable=True,
+                **outlined,
+            ),
+            _circles("chosen", ring, get_radius="r + 4", filled=False, get_line_color=ink, **outlined),
+            pydeck.Layer(
+                "TextLayer",
+                self._labels,
+                id="names",
+                get_position="at",
+                get_text="text",
+                get_pixel_offset="offset",
+                get_content_box="box",
+                content_cutoff_pixels=[LABEL_BOX, 0],
+                get_size=labels.FONT_SIZE,
+                get_color=ink,
+                character_set="'auto'",
+                font_family=pydeck.types.String(FONT),
+                font_weight=600,
+                font_settings={"sdf": True, "fontSize": 48, "buffer": 8, "radius": 12},
+                outline_width=5,
+                outline_color=paper,
+                parameters={"depthCompare": "always"},
+            ),
+        ]
+
+    def arcs(self, links: pd.DataFrame, name: str = "links") -> pydeck.Layer:
+        """`links` has `start` and `end` as spot ids, `width` in pixels, `colour`, and a plain `detail`."""
+        links = links[links.start.isin(self.placed.index) & links.end.isin(self.placed.index)]
+        names = self.placed["name"]
+        columns = (
+            self.positions[links.start],
+            self.positions[links.end],
+            names[links.start],
+            names[links.end],
+        )
+        rows = [
+            {
+                "from": start,
+                "to": end,
+                "width": round(width, 2),
+                "faint": rgb(colour, 0.3),
+                "full": rgb(colour, 0.9),
+                "name": _inert(f"{first} → {second}"),
+                "detail": _inert(detail),
+            }
+            for start, end, first, second, width, colour, detail in zip(
+                *columns, links.width, links.colour, links.detail, strict=True
+            )
+        ]
+        return pydeck.Layer(
+            "ArcLayer",
+            rows,
+            id=name,
+            get_source_position="from",
+            get_target_position="to",
+            get_source_color="faint",
+            get_target_color="full",
+            get_width="width",
+            get_height=0.2,
+            # Leaning the arcs over keeps them curved from above, and parts the two directions of a link.
+            get_tilt=65,
+            num_segments=24,
+            pickable=True,
+            parameters={"depthCompare": "always"},
+        )
+
+    def show(
+        self, layers: Sequence[pydeck.Layer], key: str, on_click: Callable[[str], None] | None = None
+    ) -> None:
+        """Draw it. The user's camera stays put while `key` and the spots do. `on_click` gets a spot id."""
+
+        def clicked() -> None:
+            for spot in st.session_state[key].selection.objects.get("spots", []):
+                if on_click and spot["row"] < len(self.placed):
+                    on_click(self.placed.index[spot["row"]])
+
+        style = basemap.style()
+        deck = _Deck(
+            [*([self._rings()] if style == basemap.BLANK else []), *layers],
+            initial_view_state=asdict(self.camera),
+            map_provider=None,
+            map_style=style,
+            tooltip=TOOLTIP,
+        )
+        st.pydeck_chart(
+            deck,
+            height=self.height,
+            key=key,
+            on_select=clicked if on_click else "ignore",
+            alt="Map of the spots",
+        )
+
+    @property
+    def missing(self) -> bool:
+        """With no coordinates at all, this says what to add, and the caller draws nothing."""
+        if self.placed.empty:
+            st.info(
+                "There is no map yet. Give your spots coordinates on the Data page.",
+                icon=":material/add_location:",
+            )
+        return self.placed.empty
+
+    def legend(self, entries: Mapping[str, str], note: str = "") -> None:
+        """`entries` maps words to colours."""
+        notes = [note]
+        if basemap.style() == basemap.BLANK:
+            notes.append(f"Rings are {self._ring_metres / 1000:g} km apart.")
+        if lost := len(self.spots) - len(self.placed):
+            notes.append(f"Not shown, for lack of coordinates: {lost:,} of {len(self.spots):,} spots.")
+        keys = (
+            f'<span><i style="background:{colour}"></i>{html.escape(words)}</span>'
+            for words, colour in entries.items()
+        )
+        st.html(
+            f'<div class="legend">{"".join(keys)}<span class="note">{html.escape(" ".join(notes))}</span></div>'
+        )
+
+    @cached_property
+    def _labels(self) -> list[dict[str, object]]:
+        names = [labels.shortened(name) for name in self.placed["name"]]
+        offsets, steps = labels.place(
+            names, self.camera.pixels(self.placed), self.radii(self.placed["size"]) + 2
+        )
+        # A little slack lets the names stay through a small zoom out.
+        sides = 1.15 * LABEL_BOX * self.camera.metres_per_pixel / 2**steps
+        return [
+            {
+                "at": at,
+                "text": _inert(name),
+                "offset": offset.round().tolist(),
+                "box": [-side / 2, 0, side, -1],
+            }
+            for at, name, offset, side in zip(self.positions, names, offsets, sides, strict=True)
+            if not np.isnan(side)
+        ]
+
+    @property
+    def _ring_metres(self) -> float:
+        rough = 70 * self.camera.metres_per_pixel
+        return min(
+            (step * 10 ** np.floor(np.log10(rough)) for step in (1, 2, 5, 10)),
+            key=lambda size: abs(size - rough),
+        )
+
+    def _rings(self) -> pydeck.Layer:
+        """With no streets to go by, rings give the scale."""
+        turn = np.linspace(0, 2 * np.pi, 73)
+        circle = np.c_[np.cos(turn) / np.cos(np.radians(self.camera.latitude)), np.sin(turn)] / 111_195
+        middle = np.array([self.camera.longitude, self.camera.latitude])
+        paths = [
+            {
+                "path": (middle + circle * self._ring_metres * ring)
+                .clip([-720, -85], [720, 85])
+                .round(6)
+                .tolist()
+            }
+            for ring in range(1, 10)
+        ]
+        return pydeck.Layer(
+            "PathLayer",
+            paths,
+            id="rings",
+            get_color=rgb(colours.MUTED, 0.2),
+            width_units="'pixels'",
+            get_width=1,
+        )
+
+
+def _circles(name: str, rows: list[dict], **style: object) -> pydeck.Layer:
+    flat = {"depthCompare": "always"}
+    return pydeck.Layer(
+        "ScatterplotLayer",
+        rows,
+        id=name,
+        get_position="at",
+        radius_units="'pixels'",
+        parameters=flat,
+        **style,
+    )
+
+
+def _paper_and_ink() -> tuple[list[int], list[int]]:
+    pair = rgb("#FBFAF7"), rgb("#1B2733")
+    return (rgb("#0D141C"), rgb("#E4EAF0")) if colours.dark() else pair
+
+
+def _inert(text: str) -> str:
+    """deck.gl runs a string that starts with @@, and Streamlit fills in any {field} of a tooltip."""
+    text = text.replace("{", "{" + JOINER)
+    return JOINER + text if text.startswith("@@") else text

@@ -1,0 +1,64 @@
+"""Words and numbers as they show on a page. A user's text goes through `md` or `chart_text` first."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import pandas as pd
+import streamlit as st
+
+from engine.core.errors import InputError
+
+# It draws as nothing, and breaks up what would be read as a link, an emoji, an icon or a template.
+JOINER = "\u2060"
+
+
+def md(text: object) -> str:
+    """Text for anything that reads Markdown: st.markdown, captions, alerts, metrics and widget labels."""
+    # Streamlit looks for links, `:icons:` and arrows after Markdown has taken the backslashes off.
+    inert = re.sub(
+        r"[:@]|(?<=www)\.|[-<>](?=[-=>])", rf"\g<0>{JOINER}", " ".join(str(text).split()), flags=re.I
+    )
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", inert.replace("www.", f"www{JOINER}."))
+
+
+def chart_text(text: object) -> str:
+    """Text for Plotly, which reads tags, `%{templates}` and `$TeX$`."""
+    return html.escape(str(text), quote=False).replace("%{", f"%{JOINER}{{").replace("$", "&#36;")
+
+
+def distinct(names: Mapping[str, str]) -> dict[str, str]:
+    """A widget tells its options apart by their labels, so a name that repeats gets a number."""
+    seen: Counter[str] = Counter()
+    labels = {}
+    for key, name in names.items():
+        seen[name] += 1
+        labels[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return labels
+
+
+def about(count: float) -> str:
+    """A forecast to three figures: 18,400."""
+    return "–" if pd.isna(count) else f"{float(f'{count:.3g}'):,.0f}"
+
+
+def day(date: pd.Timestamp, year: bool = False) -> str:
+    """Sat 2 Jan, with or without its year."""
+    return f"{date:%a} {date.day} {date:%b}" + (f" {date.year}" if year else "")
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """A, B and C; or A, B, C and 9 more."""
+    shown = [*names[: most - 1], f"{len(names) - most + 1:,} more"] if len(names) > most else [*names]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Show an `InputError` as a message, and go on after the block."""
+    try:
+        yield
+    except InputError as error:
+        st.error("  \n".join(map(md, str(error).splitlines())), icon=":material/error:")
