@@ -71,6 +71,7 @@ class Study:
 
         has = {
             None: True,
+            "coordinates": region.spots.lat.notna().any(),
             "reviews": not region.reviews.empty,
             "encoded review texts": region.embeddings is not None,
             "drivers": bool(region.driver_names),

@@ -19,7 +19,7 @@ NEXT_DAY = Backtest(horizon=1, fit=False)
 # PyTorch has one seed for a process, so the threads of a Dask worker must take turns.
 _TURN = threading.Lock()
 
-Need = Literal["reviews", "encoded review texts", "drivers", "flows"]
+Need = Literal["coordinates", "reviews", "encoded review texts", "drivers", "flows"]
 
 
 @dataclass(frozen=True)
@@ -105,14 +105,16 @@ class Trial:
                 curve.append(vars(progress))
             run.report(progress)
 
-        history, seeded = region.until(NEXT_DAY.origins(region)[0]), Run(self.seed, run.device, report)
-        if self.days:
-            history = replace(
-                history, visits=history.visits[-self.days :], stated=history.stated[-self.days :]
-            )
+        history, seeded = training_history(region, self.days), Run(self.seed, run.device, report)
         with _TURN:
             model = model_class(self.model)(self.settings).fit(history, seeded)  # type: ignore[call-arg]
             return Outcome(NEXT_DAY.run(model, region, seeded), curve)
+
+
+def training_history(region: Region, days: int | None) -> Region:
+    """What the backtest fits on, or its latest `days`."""
+    history = region.until(NEXT_DAY.origins(region)[0])
+    return replace(history, visits=history.visits[-days:], stated=history.stated[-days:]) if days else history
 
 
 def _capped(settings: Any, epochs: int | None) -> Any:

@@ -48,7 +48,7 @@ def ablation(region: Region) -> list[Variant]:
         _paper("Full: + delay-aware alignment"),
         _paper("Full, shuffled sentiment", "reviews", sentiment="shuffled"),
         _paper("Full, constant sentiment", "reviews", sentiment="constant"),
-        _paper("Full, static graph", graph=GraphSettings(geography=1.0)),
+        _paper("Full, static graph", "coordinates", graph=GraphSettings(geography=1.0)),
         _paper("Full, own history too", layers={"own_path": True}),
     ]
 
@@ -59,7 +59,7 @@ def backbones(region: Region) -> list[Variant]:
         _paper("LSTM, mixed graph"),
         _paper("GRU", layers={"backbone": "gru"}),
         _paper("TCN", layers={"backbone": "tcn"}),
-        _paper("G only", graph=GraphSettings(geography=1.0)),
+        _paper("G only", "coordinates", graph=GraphSettings(geography=1.0)),
         _paper("P only", graph=GraphSettings(geography=0.0)),
         _paper("Signed graph", layers={"signed": True}, graph=GraphSettings(signed=True)),
         replace(_paper("RoBERTa encoder", TEXTS), encoder=ROBERTA),
