@@ -19,6 +19,14 @@ def dark() -> bool:
     return st.context.theme.type == "dark"
 
 
+def paper() -> str:
+    return st.get_option(f"theme.{'dark' if dark() else 'light'}.backgroundColor") or "#FFFFFF"
+
+
+def ink() -> str:
+    return st.get_option(f"theme.{'dark' if dark() else 'light'}.textColor") or MUTED
+
+
 def rgb(colour: str, opacity: float = 1) -> list[int]:
     """For a map layer."""
     return [*bytes.fromhex(colour[1:]), round(255 * opacity)]

@@ -4,6 +4,7 @@ import html
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -96,14 +97,15 @@ class Map:
                 zip(self.positions, radii, table["name"], table.colour, table.detail, strict=True)
             )
         ]
-        paper, ink = _paper_and_ink()
+        paper, ink = rgb(colours.paper()), rgb(colours.ink())
         glow = [{key: row[key] for key in ("at", "r", "fill")} for row in rows[: labels.MOST_LABELS]]
         ring = [rows[self.placed.index.get_loc(chosen)]] if chosen in self.placed.index else []
         outlined = {"stroked": True, "line_width_units": "'pixels'", "get_line_width": 1.5}
         return [
             _circles("glow", glow, get_radius="r * 1.9", get_fill_color="fill", opacity=0.025),
             _circles(
-                "spots",
+                # Streamlit dims the other spots after a click, until the clicked layer is gone.
+                f"spots-{ring[0]['row'] if ring else ''}",
                 rows,
                 get_radius="r",
                 get_fill_color="fill",
@@ -180,8 +182,8 @@ class Map:
         """Draw it. The user's camera stays put while `key` and the spots do. `on_click` gets a spot id."""
 
         def clicked() -> None:
-            for spot in st.session_state[key].selection.objects.get("spots", []):
-                if on_click and spot["row"] < len(self.placed):
+            for spot in chain(*st.session_state[key].selection.objects.values()):
+                if on_click and spot.get("row", np.inf) < len(self.placed):
                     on_click(self.placed.index[spot["row"]])
 
         style = basemap.style()
@@ -287,11 +289,6 @@ def _circles(name: str, rows: list[dict], **style: object) -> pydeck.Layer:
         parameters=flat,
         **style,
     )
-
-
-def _paper_and_ink() -> tuple[list[int], list[int]]:
-    pair = rgb("#FBFAF7"), rgb("#1B2733")
-    return (rgb("#0D141C"), rgb("#E4EAF0")) if colours.dark() else pair
 
 
 def _inert(text: str) -> str:

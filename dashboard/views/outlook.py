@@ -1,10 +1,37 @@
-import pandas as pd
+"""Outlook: where it may be crowded in the next two weeks, and why."""
 
-from dashboard import state
-from dashboard.maps import Map
+import streamlit as st
 
-region, forecast = state.source().region, state.forecast()
-atlas = Map(region.spots, pd.Series(forecast.quantiles[0, :, 1], region.spot_ids))
-if not atlas.missing:
-    atlas.show(atlas.dots(), "outlook_map")
-    atlas.legend({})
+from dashboard import state, widgets
+from dashboard.outlook import current, overview, spot, tables, totals, words
+from dashboard.text import day, md
+from engine.planning.outlook import STALE_DAYS, today
+from engine.planning.reasons import WHOLE_REGION
+
+outlook = current.outlook()
+region, dates = outlook.region, outlook.dates
+stale = (today(region) - region.origin).days > STALE_DAYS
+
+span = " to ".join(day(date, stale) for date in dates[[0, -1]].unique())
+widgets.title(words.headline(outlook), f"{span}. Figures are {md(region.unit)}.")
+with st.container():
+    if stale:
+        st.warning(
+            f"The counts end on {day(region.origin, True)}, over two months ago, so this outlook starts there and "
+            "not today. Add newer counts on the Data page.",
+            icon=":material/history:",
+        )
+    if len(dates) == 1:
+        st.info(f"{state.model().name} forecasts one day only. For two weeks, choose another model on the Models page.")
+    totals.key_figures(outlook)
+overview.show()
+tables.heat_map(outlook)
+left, right = st.columns([7, 3])
+with left:
+    tables.staffing()
+with right:
+    totals.calculator()
+
+# With the page drawn, get the reasons ready for the first click on a spot.
+if len(region.spots) <= WHOLE_REGION:
+    spot.causes(outlook, region.spot_ids[0])

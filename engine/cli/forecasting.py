@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.cli.scenarios import ScenarioOption, find_scenario, try_scenario
 from engine.cli.shared import (
     DeviceOption,
     OutOption,
@@ -36,6 +37,7 @@ def forecast(
     out: OutOption,
     days: Annotated[int, typer.Option(help="How many days after the last count, up to 365.")] = 14,
     model: ModelOption = None,
+    scenario: ScenarioOption = None,
 ) -> None:
     """Write q10, q50 and q90 for each spot and day, from the stored model or else the pretrained one."""
     from engine.core.ahead import Ahead
@@ -44,13 +46,17 @@ def forecast(
     check_out(out, source)
     found = opened(source)
     Ahead.from_region(found.region, days)
+    changes = None if scenario is None else find_scenario(scenario, found).fitted(found.region, days)
     with progress_bars() as report:
         forecaster = found.model(model, Run(report=report))
     result = found.forecast(days, forecaster)
     if len(found.region.reviews) and found.region.embeddings is None and forecaster.uses("sentiment"):
         say(ReviewReader().describe(found.region))
-    _write(result.to_frame(), out, found.region.simulated)
-    found.issue(result, forecaster.name)
+    if changes is None:
+        _write(result.to_frame(), out, found.region.simulated)
+        found.issue(result, forecaster.name)
+    else:
+        _write(try_scenario(changes, found.region, forecaster, result), out, found.region.simulated)
 
 
 @commands.command()

@@ -49,7 +49,7 @@ class Accuracy:
         sums = pd.DataFrame(parts).groupby(rows[key] if isinstance(key, str) else key).sum()
         errors = sums[["error", "last_week"]].div(sums.actual.where(sums.actual > 0), axis=0)
         shares = sums[["held", "below", "above"]].div(sums.ranged.where(sums.ranged > 0), axis=0)
-        return pd.concat([100 * errors, 100 * shares, sums.forecasts], axis=1)
+        return pd.concat([100 * errors, 100 * shares, sums.actual.rename("visitors"), sums.forecasts], axis=1)
 
     @property
     def overall(self) -> pd.Series:

@@ -1,14 +1,29 @@
 """Checks and conversions of latitude and longitude."""
 
 import re
-from importlib.resources import files
 
 import numpy as np
+
+from engine.core.errors import InputError
+from engine.inputs.countries import zones
 
 # The Krasovsky ellipsoid, on which GCJ-02 is defined.
 SEMI_MAJOR_AXIS = 6378245.0
 ECCENTRICITY_SQUARED = 0.006693421622965943
 FAR_DEGREES = 15
+_DEGREES = r"-?\d+\.\d+"
+
+
+def read_place(text: str, country: str, gcj02: bool = False) -> dict[str, float]:
+    """`lat` and `lon` from a pair of degrees, as web maps copy them."""
+    pair = re.fullmatch(rf"\W*?({_DEGREES})\s*[,;，\s]\s*({_DEGREES})\W*", text.replace("−", "-"))
+    if not pair:
+        raise InputError(f'"{text}" is not a place. Give latitude and longitude, such as 48.8584, 2.2945.')
+    lat, lon = np.array([[float(pair[1])], [float(pair[2])]])
+    if looks_swapped(lat, lon, country)[0]:
+        raise InputError(f'"{text}" seems to have the longitude first. Give {pair[2]}, {pair[1]}.')
+    lon, lat = from_gcj02(lon, lat) if gcj02 else (lon, lat)
+    return {"lat": float(lat[0]), "lon": float(lon[0])}
 
 
 def from_gcj02(lon: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -41,8 +56,9 @@ def _degrees_from(places: np.ndarray, lat: np.ndarray, lon: np.ndarray) -> np.nd
 
 def _cities(country: str) -> np.ndarray:
     """Where the time zone database puts the country's cities, to the degree: enough to tell a continent."""
-    zones = (files("tzdata") / "zoneinfo" / "zone.tab").read_text(encoding="utf-8")
-    return np.array(re.findall(rf"(?m)^{re.escape(country)}\t([-+]\d\d)\d+([-+]\d{{3}})", zones), float)
+    return np.array(
+        [re.findall(r"^[-+]\d\d|(?<=\d)[-+]\d{3}", place) for place in zones(country).values()], float
+    )
 
 
 def _offset(lon: np.ndarray, lat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

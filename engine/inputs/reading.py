@@ -94,10 +94,16 @@ def read_file(
     return Reading(file.name, kind, joined, notes, layout, choices, names)
 
 
-def read_headers(file: File, options: Options | None = None) -> dict[str, str | None]:
-    """Each column's title and the role that its header suggests, for a page that lets the user choose."""
-    table = _tables(file, options or Options(), [])[0]
-    return {table.title(column): role for column, role in enumerate(table.roles)}
+def peek(file: File, options: Options, rows: int = 5) -> tuple[str, pd.DataFrame]:
+    """The kind that a file seems to be, and its first rows as text, for a page that lets the user choose.
+
+    Each column bears a name that `Options.columns` takes.
+    """
+    table = _tables(file, replace(options, columns={}), [])[0]
+    repeats = pd.Index(map(fold, table.header)).duplicated(keep=False)
+    names = [f"column {n + 1}" if again else table.title(n) for n, again in enumerate(repeats)]
+    texts = [table.grid.texts.take(cells).to_pylist() for cells in table.cells[:rows]]
+    return options.kind or _kind(file, table), pd.DataFrame(texts, columns=names)
 
 
 def convert(file: File, options: Options | None = None) -> tuple[pd.DataFrame, list[str]]:

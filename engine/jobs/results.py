@@ -1,8 +1,7 @@
-"""What jobs keep beside a region's models: the latest backtest of each model, and of each study its files."""
+"""What jobs keep beside a region's models: the latest backtest of each model, and the studies."""
 
-import shutil
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,19 +10,18 @@ import pandas as pd
 
 from engine.forecasters.shelf import Shelf
 
-# The backtest of the model that needs no training, as against a fine-tuned `dsgat`.
-PRETRAINED = "pretrained"
-
 
 @dataclass(frozen=True)
 class Results:
-    """Each result is written under a hidden name and then renamed, so a killed job leaves no half of one."""
-
     shelf: Shelf
 
     @property
+    def studies_folder(self) -> Path:
+        return self.shelf.folder / "studies"
+
+    @property
     def backtests(self) -> dict[str, pd.DataFrame]:
-        """Forecasts by model. `attrs` has the `settings` that were not the defaults."""
+        """Forecasts by model, or `PRETRAINED`. `attrs` has the `settings` that were not the defaults."""
         found = {}
         for path in sorted(self.shelf.folder.glob("backtests/*.parquet")):
             # A damaged one counts as not tested, and the next test replaces it.
@@ -31,23 +29,11 @@ class Results:
                 found[path.stem] = pd.read_parquet(path)
         return found
 
-    @property
-    def studies(self) -> dict[str, Path]:
-        return {path.name: path for path in sorted(self.shelf.folder.glob("studies/[!.]*"))}
-
     def keep_backtest(self, model: str, forecasts: pd.DataFrame, settings: Mapping[str, float]) -> None:
+        """It is written under a hidden name and then renamed, so a killed job leaves no half of one."""
+        (folder := self.shelf.folder / "backtests").mkdir(parents=True, exist_ok=True)
         forecasts = forecasts.copy(deep=False)
         forecasts.attrs = {"settings": dict(settings)}
-        _keep(self.shelf.folder / "backtests" / f"{model}.parquet", forecasts.to_parquet)
-
-    def keep_study(self, name: str, write: Callable[[Path], object]) -> None:
-        _keep(self.shelf.folder / "studies" / name, write)
-
-
-def _keep(target: Path, write: Callable[[Path], object]) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".new-") as scratch:
-        write(new := Path(scratch, "new"))
-        if target.is_dir():
-            shutil.move(target, Path(scratch, "old"))
-        new.replace(target)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".new-") as scratch:
+            forecasts.to_parquet(draft := Path(scratch, "draft"))
+            draft.replace(folder / f"{model}.parquet")

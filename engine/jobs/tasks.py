@@ -6,10 +6,13 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from engine.api import Source
-from engine.core.run import Run
+from engine.core.run import Run, choose_device
 from engine.evaluation.backtest import Backtest
+from engine.evaluation.studies.study import find_study
+from engine.evaluation.studies.trials import Budget
 from engine.forecasters.base import DEFAULT_MODEL
-from engine.jobs.results import PRETRAINED, Results
+from engine.forecasters.shelf import PRETRAINED
+from engine.jobs.results import Results
 from engine.jobs.tuning import tuned
 from engine.reviews.encoding import with_embeddings
 
@@ -66,14 +69,37 @@ class Encoding(BaseModel, frozen=True):
         with_embeddings(source.region, run)
 
 
+class Studying(BaseModel, frozen=True):
+    """Run one of the papers' studies. After a cancel, it goes on from the runs that had finished."""
+
+    kind: Literal["study"] = "study"
+    name: str
+    budget: Budget
+
+    @property
+    def title(self) -> str:
+        return f"Running the {self.name} study"
+
+    def run(self, source: Source, run: Run) -> None:
+        study, folder = find_study(self.name), Results(source.shelf).studies_folder
+        study.run(source.encoded(run).region, folder, self.budget, run)
+
+
+Task = Training | Testing | Encoding | Studying
+
+
 class Order(BaseModel, frozen=True):
     source: str
-    task: Training | Testing | Encoding = Field(discriminator="kind")
+    task: Task = Field(discriminator="kind")
     seed: int = Field(0, ge=0, lt=2**32)
     device: str = "auto"
 
     def check(self) -> None:
-        """Refuse a wrong model or setting at once, and not when the job gets to it."""
+        """Refuse a wrong name or setting at once, and not when the job gets to it."""
+        if self.device != "auto":
+            choose_device(self.device)
+        if isinstance(self.task, Studying):
+            find_study(self.task.name)
         if isinstance(self.task, Training | Testing) and self.task.model != PRETRAINED:
             tuned(self.task.model, self.task.settings)
 

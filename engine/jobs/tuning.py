@@ -30,6 +30,13 @@ KNOBS: dict[str, dict[str, Knob]] = {
     "blend": NETWORK | TREES,
     "dsgat": NETWORK,
     "boosted": TREES,
+    "dsgat-paper": {
+        "schedule.epochs": Knob("Epochs, at most", 1, 1000),
+        "schedule.patience": Knob("Epochs without gain before it stops", 1, 1000),
+        "schedule.learning_rate": Knob("Learning rate of the network", 1e-6, 0.1),
+        "inputs.window": Knob("Days that a forecast reads", 2, 56),
+        "batch": Knob("Windows in a batch", 1, 1024),
+    },
     "sdm-lstm": {
         "training.temporal.epochs": Knob("Epochs, at most", 1, 1000),
         "training.temporal.patience": Knob("Epochs without gain before it stops", 1, 1000),

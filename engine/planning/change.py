@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from engine.core.errors import InputError, unknown
 from engine.core.region import WEATHER
 from engine.inputs.table import listed
+from engine.planning.wording import span
 
 Kind = Literal["holiday", "workday", "weather", "sentiment", "driver", "event", "closure", "cap"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -125,7 +126,9 @@ class Change(Checked):
     @property
     def title(self) -> str:
         if self.kind == "weather":
-            return ", ".join(WEATHER_WORDS[key].format(value) for key, value in self.inputs.items())
+            return "Weather: " + ", ".join(
+                WEATHER_WORDS[key].format(value) for key, value in self.inputs.items()
+            )
         if self.kind == "sentiment":
             return f"Review sentiment at {self.value:+.2g}"
         if self.kind == "driver":
@@ -135,7 +138,10 @@ class Change(Checked):
             return (self.name or "Event") + uplift
         plain = {"holiday": "Day off", "workday": "Working day", "closure": "Closed"}
         what = plain.get(self.kind) or f"Capped at {self.visitors:,.0f} a day"
-        return f"{what} ({self.name})" if self.name else what
+        return f"{what}: {self.name}" if self.name else what
+
+    def describe(self, names: pd.Series) -> str:
+        return f"{self.title} ({self.place(names)}; {span(self.start, self.end)})"
 
     def place(self, names: pd.Series) -> str:
         """Its spots in words, from their `names` by id."""

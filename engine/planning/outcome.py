@@ -84,7 +84,7 @@ def horizon(region: Region, *scenarios: Scenario) -> int:
 
 
 def _ask_model(scenario: Scenario, region: Region, model: Forecaster, baseline: Forecast) -> Forecast:
-    """A calendar holds for a whole region, so spots with days off of their own get a forecast of their own."""
+    """A calendar holds for a whole region, so spots with their own days off are forecast apart."""
     changes = [change for change in scenario.changes if not change.is_assumption]
     if not changes:
         return baseline

@@ -1,12 +1,147 @@
 """The days that a manager plans for, and how crowded each spot may be on them."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
 import pandas as pd
 
-from engine.core.region import Region
+from engine.core.forecast import QUANTILES, Forecast
+from engine.core.region import Day, Region
+from engine.core.spans import HORIZON
+from engine.planning.usual import usual_counts
 
+DAY = pd.Timedelta(days=1)
 STALE_DAYS = 61
+BUSY_SHARE = 0.8
+POSSIBLE = 0.1
+# Without a capacity, a day is judged against the usual for its weekday.
+FAR_ABOVE, ABOVE, BELOW = 0.5, 0.2, -0.2
+# A few people more at a near-empty spot are no news.
+FEWEST_EXTRA = 10
+# The most pressing first.
+LEVELS = ("crowded", "busy", "quiet", "calm", "closed", "unknown")
 
 
 def today(region: Region) -> pd.Timestamp:
     """The date in the region's time zone, or on this machine if it has none."""
     return pd.Timestamp(pd.Timestamp.now(region.timezone).date())
+
+
+def first_day(region: Region, now: pd.Timestamp) -> pd.Timestamp:
+    """Today. But it is the day after the last count if today is counted, or the counts are two months old."""
+    return now if 0 < (now - region.origin).days <= STALE_DAYS else region.origin + DAY
+
+
+def days_needed(region: Region, start: pd.Timestamp, days: int = HORIZON) -> int:
+    """How long a forecast must be to cover the `days` from `start`."""
+    return (start - region.origin).days - 1 + days
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """`forecast` holds the days of the outlook alone."""
+
+    region: Region
+    forecast: Forecast
+
+    @classmethod
+    def build(cls, region: Region, forecast: Forecast, start: Day | None = None, days: int = HORIZON) -> Self:
+        """The `days` from `start`. A forecast that ends before `start` gives its last day."""
+        first = min(int(forecast.dates.searchsorted(pd.Timestamp(start or forecast.origin))), len(forecast.dates) - 1)
+        kept = slice(first, first + days)
+        origin = forecast.origin + first * DAY
+        return cls(region, replace(forecast, origin=origin, demand=forecast.demand[kept], limit=forecast.limit[kept]))
+
+    @property
+    def dates(self) -> pd.DatetimeIndex:
+        return self.forecast.dates
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each `date` and `spot_id`.
+
+        - `low`, `expected`, `plan_for`: the count is under the first one day in ten, and over the last.
+        - `usual`, `change`: the count on recent ordinary days of that weekday, and the share expected above it.
+        - `capacity`: the spot's, or a lower limit on tickets, and then `capped` is set.
+        - `chance_80`, `chance_100`: of reaching that percentage of `capacity`.
+        - `level`: one of `LEVELS`.
+        """
+        forecast, usual = self.forecast, usual_counts(self.region, self.dates).to_numpy()
+        low, expected, high = np.moveaxis(forecast.quantiles, -1, 0)
+        cap = np.where((forecast.limit > 0) & np.isfinite(forecast.limit), forecast.limit, np.nan)
+        capacity = np.fmin(self.region.spots.capacity.to_numpy(), cap)
+        columns = {
+            "low": low,
+            "expected": expected,
+            "plan_for": high,
+            "usual": usual,
+            "change": expected / np.where(usual > 0, usual, np.nan) - 1,
+            "capacity": capacity,
+            "capped": capacity == cap,
+            "chance_80": forecast.chance_of_reaching(BUSY_SHARE * capacity),
+            "chance_100": forecast.chance_of_reaching(capacity),
+        }
+        rows = pd.MultiIndex.from_product([self.dates, forecast.spot_ids], names=["date", "spot_id"])
+        table = pd.DataFrame({name: values.ravel() for name, values in columns.items()}, rows)
+        return table.assign(level=_levels(table, forecast.limit.ravel() == 0))
+
+    @cached_property
+    def attention(self) -> pd.DataFrame:
+        """Each spot's most pressing day, by `spot_id`, the worst first. `days` counts its crowded or busy ones."""
+        table = self.table.reset_index()
+        order = table.assign(
+            urgency=-pd.Index(LEVELS).get_indexer(table.level),
+            share=table.expected / table.capacity,
+            surprise=table.change.abs(),
+        ).sort_values(["urgency", "chance_100", "share", "surprise"], ascending=False, kind="stable")
+        worst = table.loc[order.index].drop_duplicates("spot_id").set_index("spot_id")
+        return worst.assign(days=table.level.isin(LEVELS[:2]).groupby(table.spot_id).sum())
+
+    @property
+    def lacking(self) -> pd.Index:
+        """The spots with no forecast, which no total holds."""
+        return self.forecast.spot_ids[np.isnan(self.forecast.demand[..., 1]).all(axis=0)]
+
+    def total(self, start: Day, end: Day, spots: Sequence[str] | None = None) -> pd.Series:
+        """`low`, `expected` and `plan_for` of the sum. The expected figure is the sum of those on show."""
+        low, _, high = self.forecast.total(start, end, spots)
+        days = self.dates.slice_indexer(start, end)
+        columns = slice(None) if spots is None else self.forecast.spot_ids.get_indexer(pd.Index(spots))
+        expected = np.nansum(self.forecast.quantiles[days, columns, 1])
+        return pd.Series({"low": np.minimum(low, expected), "expected": expected, "plan_for": np.maximum(high, expected)})
+
+    def week(self, days: int = 7) -> pd.DataFrame:
+        """By `spot_id`: `expected` and `plan_for` summed over the first `days`, and the `peak` on `busiest`."""
+        forecast = self.forecast
+        middle, high = forecast.quantiles[:days, :, 1], forecast.quantiles[:days, :, 2]
+        sums = np.quantile(forecast.samples[:, :days].sum(axis=1), QUANTILES["q90"], axis=0)
+        need = np.fmax(high, middle)
+        columns = {
+            "expected": middle.sum(axis=0),
+            "plan_for": sums if forecast.has_ranges else np.nan,
+            "busiest": self.dates[np.nan_to_num(need).argmax(axis=0)].where(need.max(axis=0) > 0),
+            "peak": need.max(axis=0),
+        }
+        return pd.DataFrame(columns, forecast.spot_ids)
+
+
+def staff(visitors: pd.Series, per_worker: float) -> pd.Series:
+    """Whole workers for so many visitors."""
+    return (visitors.round() / per_worker).pipe(np.ceil)
+
+
+def _levels(table: pd.DataFrame, closed: np.ndarray) -> np.ndarray:
+    """With no range there are no chances, and the expected count decides."""
+    share = table.expected / table.capacity
+    change = table.change.where(table.capacity.isna() & ((table.expected - table.usual).abs() >= FEWEST_EXTRA))
+    cases = {
+        "closed": closed,
+        "unknown": table.expected.isna(),
+        "crowded": (share >= 1) | (change >= FAR_ABOVE),
+        "busy": (share >= BUSY_SHARE) | (table.chance_100 >= POSSIBLE) | (change >= ABOVE),
+        "quiet": change <= BELOW,
+    }
+    return np.select(list(cases.values()), list(cases), "calm")

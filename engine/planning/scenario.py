@@ -75,7 +75,7 @@ class Scenario(Checked):
         edges = []
         for change in self.changes:
             start, end = change.dates[0], change.dates[-1]
-            edges += [start, end + SENTIMENT_REACH * (change.kind == "sentiment")]
+            edges += [start, end + SENTIMENT_REACH * int(change.kind == "sentiment")]
         changed = pd.date_range(min(edges), max(edges))
         for calendar in (region.calendar, self.calendar(region.calendar)):
             breaks = calendar.breaks(changed)

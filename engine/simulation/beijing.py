@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from engine.core.calendar import Event
+from engine.core.calendar import Calendar, Event
 from engine.core.region import Region
 from engine.core.spans import HORIZON
 from engine.simulation.counters import weekly_closure
@@ -14,22 +14,23 @@ from engine.simulation.recipe import Recipe
 from engine.simulation.world import World
 
 TIMEZONE = "Asia/Shanghai"
+# `room` is the capacity over the count of a busy day.
 SPOTS = pd.DataFrame(
     [
-        ("forbidden_city", "Forbidden City", 39.9163, 116.3908, 26_000),
-        ("temple_of_heaven", "Temple of Heaven", 39.8822, 116.4066, 22_000),
-        ("summer_palace", "Summer Palace", 39.9975, 116.2690, 24_000),
-        ("old_summer_palace", "Old Summer Palace", 40.0072, 116.2925, 12_000),
-        ("great_wall", "Badaling Great Wall", 40.3542, 116.0064, 18_000),
-        ("mutianyu", "Mutianyu Great Wall", 40.4319, 116.5641, 5_000),
-        ("ming_tombs", "Ming Tombs", 40.2530, 116.2175, 4_000),
-        ("beihai", "Beihai Park", 39.9255, 116.3830, 14_000),
-        ("jingshan", "Jingshan Park", 39.9236, 116.3903, 11_000),
-        ("lama_temple", "Lama Temple", 39.9457, 116.4110, 9_000),
-        ("fragrant_hills", "Fragrant Hills", 39.9910, 116.1810, 8_000),
-        ("olympic_park", "Olympic Park", 39.9915, 116.3900, 16_000),
+        ("forbidden_city", "Forbidden City", 39.9163, 116.3908, 26_000, 0.9),
+        ("temple_of_heaven", "Temple of Heaven", 39.8822, 116.4066, 22_000, 1.5),
+        ("summer_palace", "Summer Palace", 39.9975, 116.2690, 24_000, 1.15),
+        ("old_summer_palace", "Old Summer Palace", 40.0072, 116.2925, 12_000, 1.8),
+        ("great_wall", "Badaling Great Wall", 40.3542, 116.0064, 18_000, 0.92),
+        ("mutianyu", "Mutianyu Great Wall", 40.4319, 116.5641, 5_000, 1.6),
+        ("ming_tombs", "Ming Tombs", 40.2530, 116.2175, 4_000, 1.9),
+        ("beihai", "Beihai Park", 39.9255, 116.3830, 14_000, 1.25),
+        ("jingshan", "Jingshan Park", 39.9236, 116.3903, 11_000, 1.7),
+        ("lama_temple", "Lama Temple", 39.9457, 116.4110, 9_000, 1.0),
+        ("fragrant_hills", "Fragrant Hills", 39.9910, 116.1810, 8_000, 2.0),
+        ("olympic_park", "Olympic Park", 39.9915, 116.3900, 16_000, 1.4),
     ],
-    columns=["spot_id", "name", "lat", "lon", "usual"],
+    columns=["spot_id", "name", "lat", "lon", "usual", "room"],
 ).set_index("spot_id")
 
 
@@ -65,7 +66,7 @@ def beijing(today: date | None = None) -> Region:
     visits = region.visits.clip(upper=np.nan_to_num(calendar.caps(region.dates, SPOTS.index), nan=np.inf))
     visits = visits.mask(calendar.marks("closure", region.dates, SPOTS.index) >= 0, 0)
     visits.loc[weekly_closure(calendar.days(region.dates), 0, True, False), "forbidden_city"] = 0
-    capacity = visits.quantile(0.96).map(lambda count: float(f"{count:.2g}"))
+    capacity = _capacities(visits, calendar, today)
     whole = replace(region, visits=visits, spots=region.spots.assign(capacity=capacity))
     return replace(
         whole.until(pd.Timestamp(today - timedelta(days=1))),
@@ -74,6 +75,13 @@ def beijing(today: date | None = None) -> Region:
         timezone=TIMEZONE,
         credit="The places are real. Counts, capacities, weather, reviews, prices and flows are simulated.",
     )
+
+
+def _capacities(visits: pd.DataFrame, calendar: Calendar, today: date) -> pd.Series:
+    """Set by the month, so that in any season some spots fill up on a busy day and others have room."""
+    month = pd.date_range(today.replace(day=1), periods=31 + HORIZON)
+    busy = visits.loc[month[~calendar.days(month).in_break]].quantile(0.9)
+    return (busy * SPOTS.room).map(lambda count: float(f"{count:.2g}"))
 
 
 def _events(year: int) -> list[Event]:

@@ -49,7 +49,7 @@ def read_batch(sources: Sequence[File], options: Options, remembered: Mapping[st
             names = ", ".join(f"{kind}.csv" for kind in KINDS)
             raise InputError(f"{source} has none of {names}. To import other files, name each of them.")
         readings, about = readings + found, about or own
-    return Batch(sorted(readings, key=lambda reading: KINDS.index(reading.kind)), options, about)
+    return Batch(readings, options, about)
 
 
 def merge(db: Connection, batch: Batch) -> Summary:
@@ -59,7 +59,7 @@ def merge(db: Connection, batch: Batch) -> Summary:
     about = _merge_about(db, batch.about, by)
     namer, summary = Namer(db, batch.options, by), Summary([])
     earlier: list[tuple[str, pd.DataFrame]] = []
-    for reading in batch.readings:
+    for reading in sorted(batch.readings, key=lambda reading: KINDS.index(reading.kind)):
         if reading.kind == "spots":
             known = len(namer.created)
             table = namer.spots_of(reading)

@@ -188,6 +188,11 @@ class Workspace(Editing, Records):
     def backup(self, file: Path) -> None:
         backup.write_backup(self.path, file)
 
+    def backup_content(self) -> bytes:
+        with tempfile.TemporaryDirectory() as scratch:
+            self.backup(file := Path(scratch, "backup.zip"))
+            return file.read_bytes()
+
     def fetch_weather(self, service: OpenMeteo | None = None, report: Reporter = silent) -> weather.Fetched:
         return weather.fetch_weather(self.file, self.region(), service or OpenMeteo(), report)
 

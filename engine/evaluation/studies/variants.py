@@ -42,10 +42,10 @@ def ablation(region: Region) -> list[Variant]:
     """DSGAT-LSTM, Table 4, with the static graph of Fig. 4 and the own path that `dsgat` adds."""
     return [
         _without_reviews("Base: own counts and context", graph=None),
-        _without_reviews("+ daily graph"),
-        _paper("+ sentiment", "reviews", embeddings=False, alignment=POSTING_DAY),
-        _paper("+ review embeddings", TEXTS, alignment=POSTING_DAY),
-        _paper("Full: + delay-aware alignment"),
+        _without_reviews("Add the daily graph"),
+        _paper("Add sentiment", "reviews", embeddings=False, alignment=POSTING_DAY),
+        _paper("Add review embeddings", TEXTS, alignment=POSTING_DAY),
+        _paper("Full: add delay-aware alignment"),
         _paper("Full, shuffled sentiment", "reviews", sentiment="shuffled"),
         _paper("Full, constant sentiment", "reviews", sentiment="constant"),
         _paper("Full, static graph", "coordinates", graph=GraphSettings(geography=1.0)),

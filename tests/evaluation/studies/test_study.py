@@ -62,7 +62,7 @@ def test_each_study_writes_its_table_and_figure_and_says_how_it_ran(name, region
 def test_rows_that_the_region_cannot_tell_apart_are_left_out_and_named(short, folder):
     result = STUDIES["ablation"].run(replace(short, reviews=short.reviews[:0]), folder, QUICK, RUN)
     assert not result.table.variant.str.contains("sentiment").any()
-    assert '"+ sentiment" is left out. The region has no reviews.' in result.notes
+    assert '"Add sentiment" is left out. The region has no reviews.' in result.notes
 
 
 def test_an_encoder_that_cannot_be_had_costs_its_row_alone(short, folder, monkeypatch):

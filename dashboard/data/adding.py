@@ -1,0 +1,131 @@
+"""Upload files, see what they would change, and import them."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from dashboard.data import changes, kinds, reading
+from dashboard.text import day, distinct, listed, md, plain_errors
+from engine.core.errors import InputError
+from engine.core.region import Region
+from engine.inputs.about import About
+from engine.inputs.matching import labels_in
+from engine.inputs.options import Options
+from engine.workspace.importing import Batch
+from engine.workspace.starting import rehearse_first
+from engine.workspace.store import Workspace
+from engine.workspace.summary import Summary
+
+NEW_SPOT = ""
+MOST_QUESTIONS = 12
+
+
+def show(workspace: Workspace, region: Region | None) -> None:
+    left, right = st.columns([2, 1])
+    with right:
+        kinds.show(region)
+    with left:
+        caption = "As your ticket system exports them. You see what changes before anything is saved."
+        with st.card("Add files", icon=":material/upload_file:", caption=caption, height="content"):
+            files = uploader("more")
+        if batch := confirmed(files, workspace.about, workspace, "Import"):
+            with plain_errors():
+                changes.done(f"Imported {described(workspace.apply(batch))}.", workspace.has_counts)
+
+
+def uploader(name: str) -> list[UploadedFile]:
+    return st.file_uploader(
+        "Excel, CSV or Parquet files, or a map of your spots",
+        accept_multiple_files=True,
+        key=changes.key(f"files-{name}"),
+    )
+
+
+def described(summary: Summary) -> str:
+    added, changed = (sum(getattr(one, name) for one in summary.changes) for name in ("added", "changed"))
+    return f"{listed([one.file for one in summary.changes])}: {added:,} added, {changed:,} corrected"
+
+
+def confirmed(
+    files: list[UploadedFile], about: About, workspace: Workspace | None, verb: str
+) -> Batch | None:
+    """Lead the user through the files. The batch comes when they press the button."""
+    readings = [found for file in files if (found := reading.read(file, about, workspace))]
+    if not files or len(readings) < len(files):
+        return None
+    with st.card("What will change", icon=":material/difference:", height="content"):
+        batch = Batch(readings)
+        if (naming := _name_spots(batch, workspace)) is None:
+            return None
+        batch = Batch(readings, Options(**naming))
+        try:
+            summary = workspace.rehearse(batch).summary if workspace else rehearse_first(about, batch)
+        except InputError as error:
+            cause, settling = changes.without_options(str(error))
+            st.warning(md(cause), icon=":material/help:")
+            if settling:
+                st.caption("Answer above, or add these files one at a time.")
+            return None
+        _show_summary(summary)
+        if not summary.changes_anything:
+            st.info("All of this is here already, so there is nothing to import.")
+            return None
+        return batch if st.button(verb, type="primary", icon=":material/check:") else None
+
+
+def _name_spots(batch: Batch, workspace: Workspace | None) -> dict[str, Any] | None:
+    """The options that say which spot each unknown name means; None while one is not answered."""
+    spots = distinct(workspace.spots()["name"].to_dict()) if workspace else {}
+    naming: dict[str, Any] = {}
+    nameless = [own for own in batch.readings if own.kind in ("visits", "reviews") and "" in labels_in(own)]
+    if len(nameless) == 1:
+        spot = st.selectbox(
+            "The file names no spot. Which is it for?",
+            list(spots),
+            None,
+            lambda spot: spots.get(spot, spot),
+            changes.key("nameless"),
+            placeholder="Go by the file, or type the name of a new spot",
+            accept_new_options=True,
+        )
+        naming = {"spot": spot, "new_spots": spot not in spots} if spot else {}
+    unknown = workspace.unknown_names(batch) if workspace and spots else []
+    if not unknown:
+        return naming
+    st.markdown(f"**Not among your spots:** {md(listed(unknown))}.")
+    if st.checkbox("Add them all as new spots" if len(unknown) > 1 else "Add it as a new spot"):
+        return naming | {"new_spots": True}
+    words = {NEW_SPOT: "A new spot"} | spots
+    with st.container(horizontal=True):
+        answers = {
+            name: st.selectbox(
+                f"{md(name)} is", list(words), None, words.__getitem__, changes.key(f"is-{name}"), width=260
+            )
+            for name in unknown[:MOST_QUESTIONS]
+        }
+    if None in answers.values():
+        return None
+    if NEW_SPOT in answers.values() and len(unknown) <= MOST_QUESTIONS:
+        naming["new_spots"] = True
+    return naming | {"spot_names": {name: spot for name, spot in answers.items() if spot}}
+
+
+def _show_summary(summary: Summary) -> None:
+    table = summary.to_frame()
+    with st.container(horizontal=True):
+        for column, label in {"added": "New", "changed": "Corrected", "unchanged": "Already here"}.items():
+            st.metric(label, f"{table[column].sum():,}")
+        st.metric("New spots", f"{len(summary.new_spots):,}")
+    lines = [f"New spots: {listed(summary.new_spots, 8)}."] * bool(summary.new_spots)
+    lines += [
+        f"{one.file} runs from {day(pd.Timestamp(one.first), True)} to {day(pd.Timestamp(one.last), True)}."
+        for one in summary.changes
+        if one.first and one.last
+    ]
+    lines += [changes.without_options(note)[0] for note in summary.notes]
+    st.caption("\n".join(f"- {md(line)}" for line in lines))
+    if summary.corrections:
+        titles = {"date": "Date", "spot_id": "Spot", "old": "Was", "new": "Becomes"}
+        st.dataframe(pd.DataFrame(summary.corrections).rename(columns=titles), hide_index=True)

@@ -1,0 +1,44 @@
+"""What follows a change to the data: the forms start afresh, and the page says what was done."""
+
+import re
+from typing import NoReturn
+
+import streamlit as st
+
+from dashboard import regions
+from dashboard.text import md
+
+EARLIEST, LATEST = "1970-01-01", "2100-12-31"
+
+
+def key(name: str) -> str:
+    """The key of a widget that empties after each change, and in another region."""
+    return f"data-{name}-{hash(regions.address()):x}-{st.session_state.get('data_changes', 0)}"
+
+
+def done(news: str, forecast: bool = False) -> NoReturn:
+    """`news` is plain text. With `forecast`, a link leads to the Outlook."""
+    st.session_state["data_changes"] = st.session_state.get("data_changes", 0) + 1
+    st.session_state["data_news"] = news, forecast
+    st.rerun()
+
+
+def show_news() -> None:
+    if "data_news" in st.session_state:
+        news, forecast = st.session_state.pop("data_news")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.success(md(news), icon=":material/check_circle:")
+            if forecast:
+                st.page_link("views/outlook.py", label="See the forecast", icon=":material/explore:")
+
+
+def without_options(message: str) -> tuple[str, set[str]]:
+    """A message up to the sentence that names options of the command line, and those options."""
+    sentences = re.split(r"(?<=[.?]) (?=[A-Z])", message)
+    named = [set(re.findall(r"(?<= )--([a-z-]+)", sentence)) for sentence in sentences]
+    first = next((place for place, options in enumerate(named) if options and place), len(named))
+    return " ".join(sentences[:first]), {option.replace("-", "_") for own in named for option in own}
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -1,0 +1,119 @@
+"""The scenario that a session is working on, and the results that sessions share."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import state
+from engine.api import DEMOS
+from engine.core.errors import InputError
+from engine.core.spans import HORIZON
+from engine.planning import holidays, starters
+from engine.planning.change import Change
+from engine.planning.evidence import Evidence
+from engine.planning.holidays import Break
+from engine.planning.outcome import Outcome
+from engine.planning.precedents import Precedents
+from engine.planning.scenario import DAY, Scenario
+from engine.workspace.saved import Saved
+
+UNNAMED = "My scenario"
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`holiday` is the break that it started from, and `previous` the draft to go back to."""
+
+    scenario: Scenario
+    holiday: Break | None = None
+    previous: "Draft | None" = None
+
+    @property
+    def dates(self) -> pd.DatetimeIndex:
+        """The days to show."""
+        region = state.source().region
+        spans = [self.scenario.span(region)] if self.scenario.changes or not self.holiday else []
+        spans += [self.holiday.dates] if self.holiday else []
+        first = max(min(days[0] for days in spans), region.origin + DAY)
+        return pd.date_range(first, max(days[-1] for days in spans), unit="us")
+
+
+def current() -> Draft:
+    """A demo opens on the example. Each region has a draft of its own."""
+    source = state.source()
+    if _key() not in st.session_state:
+        st.session_state[_key()] = Draft(
+            starters.example(source.region) if source.name in DEMOS else Scenario(name=UNNAMED)
+        )
+    draft = st.session_state[_key()]
+    return (
+        replace(draft, holiday=None) if draft.holiday and draft.holiday.end <= source.region.origin else draft
+    )
+
+
+def start(scenario: Scenario, holiday: Break | None = None) -> None:
+    st.session_state[_key()] = Draft(scenario, holiday, current())
+
+
+def edit(**values: object) -> None:
+    draft = current()
+    start(Scenario.from_values(dict(draft.scenario) | values), draft.holiday)
+
+
+def put(*changes: Change, at: int | None = None) -> None:
+    """Add `changes`, or with `at` put them in the place of that one."""
+    old = current().scenario.changes
+    at = len(old) if at is None else at
+    edit(changes=(*old[:at], *changes, *old[at + 1 :]))
+
+
+def undo() -> None:
+    st.session_state[_key()] = current().previous or current()
+
+
+def saved() -> Saved:
+    return Saved.of(state.source().workspace, state.source().shelf)
+
+
+def choices() -> dict[str, Scenario]:
+    """The saved scenarios by name, and the draft if it is not one of them."""
+    found, scenario = saved().scenarios(), current().scenario
+    if scenario.changes and scenario not in found.values():
+        found[f"{scenario.name} (not saved)"] = scenario
+    return found
+
+
+def outcome(scenario: Scenario, until: pd.Timestamp) -> Outcome:
+    region = state.source().region
+    days = max((until - region.origin).days, HORIZON)
+    fitted = scenario.fitted(region, days)
+    # A new name is no reason to forecast again.
+    return replace(_outcome(fitted.model_copy(update={"name": UNNAMED}), days), scenario=fitted)
+
+
+@state.cached("Working out the scenario…")
+def _outcome(scenario: Scenario, days: int) -> Outcome:
+    return Outcome.build(scenario, state.source().region, state.model(), state.forecast(days))
+
+
+@state.cached("Looking for similar days…")
+def evidence(change: Change, days: int) -> Evidence:
+    return Evidence.build(change, precedents(), state.model(), state.forecast(days))
+
+
+@state.cached()
+def precedents() -> Precedents:
+    return Precedents(state.source().region)
+
+
+@state.cached()
+def next_long_break() -> Break | None:
+    with suppress(InputError):
+        return holidays.next_long_break(state.source().region)
+    return None
+
+
+def _key() -> str:
+    return f"scenario_draft {state.source().name}"

@@ -1,0 +1,165 @@
+"""What the effect of a change rests on: the region's own past, an assumption, or nothing."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from engine.core.errors import unknown
+from engine.core.forecast import Forecast
+from engine.core.region import Region
+from engine.forecasters.base import Forecaster
+from engine.planning.change import Change
+from engine.planning.outcome import LIKELY, Outcome
+from engine.planning.precedents import Precedents
+from engine.planning.scenario import DAY, Scenario
+from engine.planning.wording import counted, more_or_fewer, percent, signed
+
+Basis = Literal["From the model", "Your assumption", "No history", "Not used"]
+FEW_DAYS = 3
+CLOSEST_DAYS = 12
+LEFT_ALONE = "The forecast is left as it was, which does not show that it has no effect."
+INPUT_WORDS = {
+    "precip_mm": "rain",
+    "temp_c": "temperature",
+    "humidity_pct": "humidity",
+    "wind_kmh": "wind",
+    "sentiment": "review sentiment",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One change, taken alone.
+
+    - `effect_pct`: what it does to its own days and spots; NaN where that would be no finding.
+    - `effect`: what it does to the visitors of its spots over the whole forecast.
+    - `past`: the similar past days, from `Precedents.like`.
+    - `cautions`: why the effect is missing, or not to be leaned on.
+    """
+
+    change: Change
+    basis: Basis
+    past: pd.DataFrame
+    cautions: tuple[str, ...]
+    effect_pct: float = np.nan
+    effect: float = np.nan
+
+    @classmethod
+    def build(cls, change: Change, precedents: Precedents, model: Forecaster, baseline: Forecast) -> Self:
+        """`change` is from a scenario that is `fitted` to the region."""
+        past = precedents.like(change)
+        alone = Scenario(changes=(change,), diverted_pct=0)
+        effects = _effects(change, Outcome.build(alone, precedents.region, model, baseline))
+        if change.is_assumption:
+            idle = (
+                () if any(effects) else ("It changes nothing on a likely day, though it may on a busy one.",)
+            )
+            return cls(change, "Your assumption", past, idle, *effects)
+
+        unused = [name for name in change.inputs if not model.uses(name)]
+        cautions = [f"The model {model.name} does not use {_word(name)}." for name in unused]
+        if unused and len(unused) == len(change.inputs):
+            return cls(change, "Not used", past, (*cautions, LEFT_ALONE))
+        if lacking := _lacking(change, precedents, unused):
+            if not any(effects):
+                return cls(change, "No history", past, (*cautions, *lacking, LEFT_ALONE))
+            general = "The effect is a general rule, and was not measured here."
+            return cls(change, "No history", past, (*cautions, *lacking, general), *effects)
+        if not any(effects):
+            return cls(change, "Not used", past, (*cautions, _why_idle(change, precedents, model)))
+        if len(past) < FEW_DAYS:
+            cautions.append("With so little like it in the past, the effect is a rough guess.")
+        if abs(effects[0]) < 1 and change.inputs:
+            cautions.append("The model finds next to no effect, which does not prove that there is none.")
+        return cls(change, "From the model", past, tuple(cautions), *effects)
+
+    @property
+    def words(self) -> str:
+        """All that there is to say, in a paragraph."""
+        return " ".join(filter(None, [self.finding, *self.cautions, self.precedent]))
+
+    @property
+    def finding(self) -> str:
+        """The effect in a sentence, or nothing."""
+        if np.isnan(self.effect_pct) or not (self.effect_pct or self.effect):
+            return ""
+        when = "the days after" if self.change.kind == "sentiment" else "those days"
+        whole = (
+            ", counting the days around" if self.change.kind in ("holiday", "workday", "sentiment") else ""
+        )
+        return (
+            f"On its own: {more_or_fewer(self.effect_pct)} visitors on {when}, "
+            f"and {signed(self.effect)} in all{whole}."
+        )
+
+    @property
+    def precedent(self) -> str:
+        """What happened on the most similar past days, in a sentence."""
+        kind, closest = self.change.kind, self.past.head(CLOSEST_DAYS)
+        if kind == "cap":
+            return f"The counts passed this cap on {counted(len(self.past), 'past day')}."
+        if closest.empty:
+            return "This region has no similar day on record."
+        low, middle, high = closest.change_pct.quantile([0, 0.5, 1])
+        who = "the other spots" if kind == "closure" else "these spots"
+        what = "past event day" if self.change.uplift_pct is not None else "similar past day"
+        spread = f" ({percent(low)} to {percent(high)})" if len(closest) > 1 else ""
+        days = counted(len(closest), what)
+        return f"On {days}, {who} had {more_or_fewer(middle)} visitors than usual{spread}."
+
+
+def weigh(outcome: Outcome, region: Region, model: Forecaster) -> list[Evidence]:
+    """The evidence for each change of a scenario."""
+    precedents = Precedents(region)
+    return [
+        Evidence.build(change, precedents, model, outcome.baseline) for change in outcome.scenario.changes
+    ]
+
+
+def _word(name: str) -> str:
+    return INPUT_WORDS.get(name, name)
+
+
+def _effects(change: Change, outcome: Outcome) -> tuple[float, float]:
+    """`effect_pct` and `effect`. The model's percentage is of demand, so that no standing cap hides it."""
+    before, after = outcome.baseline, outcome.forecast
+    cells = change.cells(before.dates - DAY * int(change.kind == "sentiment"), before.spot_ids)
+    old, new = before.quantiles[..., LIKELY], after.quantiles[..., LIKELY]
+    whole = np.nansum((new - old)[:, change.columns(before.spot_ids)], dtype=float)
+    if not change.is_assumption:
+        old, new = before.demand[..., LIKELY], after.demand[..., LIKELY]
+        cells &= (before.limit > 0) | (after.limit > 0)
+    total, changed = (np.nansum(values[cells], dtype=float) for values in (old, new))
+    # Arithmetic in single precision moves the last digits even where nothing has changed.
+    return round(100 * (changed / total - 1), 2) if total else 0.0, round(whole)
+
+
+def _lacking(change: Change, precedents: Precedents, unused: list[str]) -> list[str]:
+    """A sentence for each thing that the change needs and the region's past does not hold."""
+    region = precedents.region
+    if change.kind == "event":
+        events = region.calendar.events
+        held = {e.name for e in events if e.kind == "event" and e.start <= region.origin.date()}
+        hint = " State an uplift instead."
+        return [] if change.name in held else [unknown(change.name, held, "your past events") + hint]
+    if change.kind == "driver" and change.name not in region.driver_names:
+        return [unknown(change.name, region.driver_names, "your drivers")]
+    if not change.inputs:
+        met = (precedents.days.in_break & ~precedents.days.weekend).any()
+        return [] if met or change.kind == "workday" else ["The counts include no holiday on a weekday yet."]
+    return [
+        f"This region has no record of {_word(name)}."
+        for name in change.inputs
+        if name not in unused and np.isnan(precedents.record(name)).all()
+    ]
+
+
+def _why_idle(change: Change, precedents: Precedents, model: Forecaster) -> str:
+    off = precedents.region.calendar.days(change.dates).day_off
+    if change.kind == "holiday" and off.all():
+        return "Those days are off already."
+    if change.kind == "workday" and not off.any():
+        return "Those are working days already."
+    return f"The model {model.name} does not respond to it. {LEFT_ALONE}"

@@ -1,0 +1,172 @@
+"""What a report says: the coming days or a holiday, against the year before."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from engine.core.ahead import Ahead
+from engine.core.errors import InputError
+from engine.core.forecast import Forecast
+from engine.core.region import Region
+from engine.core.spans import HORIZON
+from engine.core.status import Status
+from engine.forecasters.base import Forecaster
+from engine.inputs.table import listed
+from engine.planning.evidence import Evidence, weigh
+from engine.planning.holidays import Break
+from engine.planning.last_year import LastYear
+from engine.planning.outcome import Outcome, horizon
+from engine.planning.outlook import Outlook, first_day, today
+from engine.planning.plan import admissions
+from engine.planning.scenario import DAY, Scenario
+from engine.planning.totals import Window
+from engine.planning.wording import counted, day
+
+FRESH_DAYS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """`forecast` covers `dates`, and holds the counts themselves on the days that have them."""
+
+    region: Region
+    model: str
+    title: str
+    dates: pd.DatetimeIndex
+    forecast: Forecast
+    made: pd.Timestamp
+    outcome: Outcome | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+    @classmethod
+    def build(
+        cls,
+        region: Region,
+        model: Forecaster,
+        period: int | Break | None = None,
+        scenario: Scenario | None = None,
+    ) -> Self:
+        """`period` is a holiday or so many days from today; with none, the scenario's days or two weeks."""
+        made = today(region)
+        if isinstance(period, Break):
+            title, dates = f"{period.name} {period.start.year}", period.dates
+        elif scenario and period is None:
+            title, dates = scenario.name, scenario.fitted(region).span(region)
+        else:
+            title, dates = (
+                "Visitor outlook",
+                pd.date_range(first_day(region, made), periods=period or HORIZON, unit="us"),
+            )
+        if scenario and dates[0] <= region.origin:
+            raise InputError(f"{title} has begun or is over, so no scenario applies to it. Leave one out.")
+        days = max((dates[-1] - region.origin).days, horizon(region, *filter(None, [scenario])))
+        forecast = model.predict(region, Ahead.from_region(region, days))
+        report = cls(region, model.name, title, dates, _with_counts(forecast, region, dates), made)
+        if not scenario:
+            return report
+        outcome = Outcome.build(scenario, region, model, forecast)
+        return replace(
+            report, forecast=outcome.forecast, outcome=outcome, evidence=tuple(weigh(outcome, region, model))
+        )
+
+    @property
+    def days_counted(self) -> int:
+        return int((self.dates <= self.region.origin).sum())
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return Outlook.build(self.region, self.forecast, self.dates[0], len(self.dates))
+
+    @cached_property
+    def last_year(self) -> LastYear:
+        return LastYear.build(self.region, self.dates)
+
+    @cached_property
+    def total(self) -> pd.Series:
+        """`likely, low, high, change_pct`, the last against last year."""
+        total = Window(self.dates).totals(self.forecast).iloc[0]
+        return pd.Series({**total, "change_pct": self.last_year.change_pct(self.forecast)})
+
+    @cached_property
+    def days(self) -> pd.DataFrame:
+        """By date: `likely, low, high`, `holiday`, `day_off`, and `last_year` on `last_year_date`."""
+        calendar = (
+            self.outcome.scenario.calendar(self.region.calendar) if self.outcome else self.region.calendar
+        )
+        days, spots = calendar.days(self.dates), self.spots.index[self.spots.likely.notna()]
+        return (
+            Window(self.dates)
+            .totals(self.forecast, "date")
+            .assign(
+                holiday=days.festival.replace("", "Holiday").where(days.in_break, ""),
+                day_off=days.day_off,
+                last_year=self.last_year.daily(spots),
+                last_year_date=self.last_year.matches,
+            )
+        )
+
+    @cached_property
+    def spots(self) -> pd.DataFrame:
+        """By spot id, the busiest first: `name, likely, low, high, busiest, peak, last_year, change_pct`."""
+        table = (
+            Window(self.dates)
+            .totals(self.forecast, "spot_id")
+            .assign(
+                name=self.region.spots["name"],
+                last_year=self.last_year.totals,
+                change_pct=self.last_year.changes_pct(self.forecast),
+            )
+        )
+        peaks = self.outlook.week(len(self.dates))[["busiest", "peak"]]
+        return table.join(peaks).sort_values("likely", ascending=False)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What a reader must know before leaning on the figures."""
+        region, names = self.region, self.region.spots["name"]
+        found = ["The data is simulated."] * region.simulated
+        if self.days_counted == len(self.dates):
+            gaps = names[admissions(region).reindex(self.dates).isna().any()]
+            return found + [f"Counts are missing, so the totals fall short, for: {listed(gaps)}."] * (
+                len(gaps) > 0
+            )
+        found += filter(None, [staleness(region, self.made, FRESH_DAYS)])
+        silent = np.isin(region.status[-FRESH_DAYS - 1 :], [Status.MISSING, Status.FAULTY]).all(axis=0)
+        lacking = names.index.isin(self.outlook.lacking)
+        if (silent & ~lacking).any():
+            found.append(
+                f"No usable count in the last {FRESH_DAYS + 1} days from: {listed(names[silent & ~lacking])}."
+            )
+        if lacking.any():
+            found.append(f"Left out, for lack of usable counts: {listed(names[lacking])}.")
+        if region.calendar.days(self.dates).provisional.any():
+            found.append("That year's days off are not announced yet, so the calendar is provisional.")
+        return found
+
+
+def staleness(region: Region, now: pd.Timestamp, most_days: int) -> str | None:
+    """A sentence, if the last count is more than `most_days` old."""
+    if (age := (now - region.origin).days) <= most_days:
+        return None
+    return (
+        f"The counts are stale: the last is from {day(region.origin, year=True)}, {counted(age, 'day')} ago."
+    )
+
+
+def _with_counts(forecast: Forecast, region: Region, dates: pd.DatetimeIndex) -> Forecast:
+    """A counted day has no doubt left, and a period that is over has no range at all."""
+    if not len(past := dates[dates <= region.origin]):
+        return forecast
+    counts = admissions(region).reindex(past).to_numpy()
+    over = len(past) == len(dates)
+    demand = counts[..., None] * ([1, 1, 1] if forecast.has_ranges and not over else [np.nan, 1, np.nan])
+    limit, ahead = np.where(counts == 0, 0, np.inf), slice(len(dates) - len(past))
+    return replace(
+        forecast,
+        origin=past[0] - DAY,
+        demand=np.concatenate([demand, forecast.demand[ahead]]),
+        limit=np.concatenate([limit, forecast.limit[ahead]]),
+    )
