@@ -1,46 +1,42 @@
 """Are the effects of scenarios right, and do they come quickly? docs/scenarios.md defines the measures.
 
-python benchmarks/scenarios.py [--regions N] [--data FOLDER] [--train]
+python benchmarks/scenarios.py simulated [--regions N] [--first-seed N]
+python benchmarks/scenarios.py real SOURCE... [--train]
+python benchmarks/scenarios.py speed [--train]
 """
 
-import argparse
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import typer
 
+from engine.api import open_source
 from engine.core.ahead import Ahead
 from engine.core.forecast import Forecast
 from engine.core.region import Region
 from engine.core.run import Run
-from engine.core.trailing import shift
-from engine.forecasters.base import Forecaster, model_class
-from engine.inputs.folder import read_folder
+from engine.core.spans import HORIZON
+from engine.forecasters.base import DEFAULT_MODEL, PRETRAINED_MODEL, Forecaster, model_class
 from engine.planning.change import Change
 from engine.planning.outcome import Outcome
+from engine.planning.precedents import Precedents
 from engine.planning.scenario import Scenario
+from engine.planning.starters import SENTIMENT_PRESETS, WEATHER_PRESETS
+from engine.planning.totals import Window
 from engine.simulation import Recipe, World, simulate
-from engine.simulation.recipe import Dice
-from engine.simulation.reputation import reputation_effect
 
-DAYS = 14
-BAD_REVIEWS = -0.4
+RAIN = WEATHER_PRESETS["Heavy rain"]["precip_mm"]
+GOOD, BAD = SENTIMENT_PRESETS["Good"], SENTIMENT_PRESETS["Bad"]
 # Below this a true effect has no sign worth the name, and no size to divide by.
 NEGLIGIBLE = 0.02
 
+commands = typer.Typer(help=__doc__)
 
-def change_on(kind: str, days: pd.DatetimeIndex, **values: float) -> Change:
+
+def change_on(kind: str, days: pd.DatetimeIndex, **values: object) -> Change:
     return Change.from_values({"kind": kind, "start": days[0].date(), "end": days[-1].date(), **values})
-
-
-def effect(change: Change, days: pd.DatetimeIndex, region: Region, model: Forecaster, baseline: Forecast):
-    """Each spot's relative change in likely demand over `days`; NaN where it is closed or not forecast."""
-    forecast = Outcome.build(Scenario(changes=(change,)), region, model, baseline).forecast
-    rows = baseline.dates.isin(days)
-    before, after = (found.demand[rows, :, 1].sum(axis=0) for found in (baseline, forecast))
-    return np.where((baseline.limit[rows] > 0).any(axis=0) & (before > 0), after / np.maximum(before, 1e-9) - 1, np.nan)
 
 
 def working_days(region: Region, dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
@@ -48,128 +44,139 @@ def working_days(region: Region, dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
     return dates[~days.day_off & ~days.makeup]
 
 
-def simulated_effects(seed: int, model: Forecaster, train: bool) -> pd.DataFrame:
-    """True and forecast effects in a region whose every trait, its end date too, is drawn from the seed."""
+def likely(forecast: Forecast, days: pd.DatetimeIndex) -> np.ndarray:
+    """Each spot's likely demand over `days`; NaN where it is closed throughout or not forecast."""
+    rows = forecast.dates.isin(days)
+    sums = forecast.demand[rows, :, 1].sum(axis=0)
+    return np.where((forecast.limit[rows] > 0).any(axis=0) & (sums > 0), sums, np.nan)
+
+
+def models(region: Region, train: bool) -> list[Forecaster]:
+    trained = [model_class(DEFAULT_MODEL)().fit(region, Run())] if train else []
+    return [model_class(PRETRAINED_MODEL)(), *trained]
+
+
+def true_and_forecast_effects(seed: int, model: Forecaster) -> pd.DataFrame:
+    """In a region whose every trait, its end date too, is drawn from the seed."""
     random = np.random.default_rng(seed)
     end = pd.Timestamp("2025-12-31") - pd.Timedelta(days=int(random.integers(365)))
     world = World.draw(Recipe(seed=seed, end=end.date()))
-    region = world.to_region().until(world.dates[-DAYS - 1])
-    model = model_class("blend")().fit(region, Run()) if train else model
-    baseline = model.predict(region, Ahead.from_region(region, DAYS))
-    dates, demand = baseline.dates, np.exp(world.log_demand())
+    region = world.to_region().until(world.dates[-HORIZON - 1])
+    baseline = model.predict(region, Ahead.from_region(region, HORIZON))
+    dates, workdays = baseline.dates, working_days(region, baseline.dates)
+    day = workdays[[random.integers(len(workdays))]]
+    stars = region.reviews.groupby("spot_id").rating.mean().reindex(region.spot_ids).to_numpy()
 
-    def true(other: World, days: pd.DatetimeIndex, before: np.ndarray = demand) -> np.ndarray:
-        rows = world.dates.isin(days)
-        return np.exp(other.log_demand())[rows].sum(axis=0) / before[rows].sum(axis=0) - 1
+    # Each case is a change, and the world in which it is true.
+    def holiday() -> tuple[Change, World]:
+        change = change_on("holiday", day)
+        return change, replace(world, calendar=Scenario(changes=(change,)).calendar(world.calendar))
 
-    day = working_days(region, dates)[[random.integers(len(working_days(region, dates)))]]
-    holiday = change_on("holiday", day)
+    def raining(mm: float) -> tuple[Change, World]:
+        weather = world.weather.assign(precip_mm=world.weather.precip_mm.mask(world.dates.isin(day), mm))
+        return change_on("weather", day, precip_mm=mm), replace(world, weather=weather)
+
+    def feeling(value: float) -> tuple[Change, World]:
+        posted = np.where(world.dates.isin(dates)[:, None], value - (stars - 3) / 2, world.posted)
+        return change_on("sentiment", dates, value=value), replace(world, posted=posted)
+
+    def demand(days: pd.DatetimeIndex, change: Change | None, truth: World) -> pd.DataFrame:
+        outcome = Outcome.build(Scenario(changes=(change,) if change else ()), region, model, baseline)
+        true = np.exp(truth.log_demand())[world.dates.isin(days)].sum(axis=0)
+        return pd.DataFrame({"forecast": likely(outcome.forecast, days), "true": true})
+
     cases = {
-        "added holiday": (
-            effect(holiday, day, region, model, baseline),
-            true(replace(world, calendar=Scenario(changes=(holiday,)).calendar(world.calendar)), day),
-        )
+        "added holiday": (day, (None, world), holiday()),
+        "heavy rain": (day, raining(0), raining(RAIN)),
+        "sentiment drop": (dates, feeling(GOOD), feeling(BAD)),
     }
-
-    def raining(mm: float) -> World:
-        return replace(world, weather=world.weather.assign(precip_mm=world.weather.precip_mm.mask(world.dates.isin(day), mm)))
-
-    dry = Outcome.build(Scenario(changes=(change_on("weather", day, precip_mm=0),)), region, model, baseline)
-    cases["heavy rain"] = (
-        effect(change_on("weather", day, precip_mm=30), day, region, model, dry.forecast),
-        true(raining(30), day, np.exp(raining(0).log_demand())),
-    )
-
-    def feeling(values: np.ndarray) -> World:
-        return replace(world, posted=np.where(world.dates.isin(dates)[:, None], values - usual, world.posted))
-
-    stars = region.reviews.groupby("spot_id").rating.median().reindex(region.spot_ids)
-    usual = ((region.reviews.groupby("spot_id").rating.mean().reindex(region.spot_ids) - 3) / 2).to_numpy()
-    good = Outcome.build(Scenario(changes=(change_on("sentiment", dates, value=0.6),)), region, model, baseline)
-    cases["sentiment drop"] = (
-        effect(change_on("sentiment", dates, value=BAD_REVIEWS), dates, region, model, good.forecast),
-        true(feeling(np.array(BAD_REVIEWS)), dates, np.exp(feeling(np.array(0.6)).log_demand())),
-    )
     return pd.concat(
-        pd.DataFrame({"change": name, "seed": seed, "forecast": forecast, "true": truth})
-        for name, (forecast, truth) in cases.items()
+        (demand(days, *after) / demand(days, *before) - 1).assign(change=name)
+        for name, (days, before, after) in cases.items()
     ).dropna()
 
 
 def score(effects: pd.DataFrame) -> pd.Series:
-    felt = effects[effects.true.abs() >= NEGLIGIBLE]
+    felt = effects.true.abs() >= NEGLIGIBLE
+    ratio = (effects.forecast / effects.true)[felt]
     return pd.Series(
         {
-            "spots": len(felt),
-            "right sign %": 100 * (np.sign(felt.forecast) == np.sign(felt.true)).mean(),
-            "median error of size %": 100 * (felt.forecast / felt.true - 1).abs().median(),
-            "median forecast / true": (felt.forecast / felt.true).median(),
-            "spots with no effect": len(effects) - len(felt),
-            "their median |forecast| %": 100 * effects.forecast[effects.true.abs() < NEGLIGIBLE].abs().median(),
+            "spots with an effect": felt.sum(),
+            "right sign, %": 100 * (ratio > 0).mean(),
+            "median error of size, %": 100 * (ratio - 1).abs().median(),
+            "median forecast / true": ratio.median(),
+            "spots with none": (~felt).sum(),
+            "their median |forecast|, %": 100 * effects.forecast[~felt].abs().median(),
         }
     )
 
 
-def real_effects(region: Region, model: Forecaster) -> dict[str, float]:
-    """The change in the region's total in percent, as the median over four weeks of working days."""
+def past_effects(region: Region) -> dict[str, float]:
+    """The median change of the region's total against usual days: on weekday holidays, and in heavy rain."""
+    past = Precedents(region)
+    known = ~np.isnan(region.counts + past.usual)
+    counted, usual = (pd.Series(np.where(known, each, 0).sum(axis=1)) for each in (region.counts, past.usual))
+    holidays = (past.days.in_break & ~past.days.weekend).to_numpy()
+    wet = past.like(change_on("weather", region.dates[-1:], precip_mm=RAIN))
+    return {
+        "holiday": 100 * ((counted / usual)[holidays].median() - 1),
+        "heavy rain": wet.change_pct.median(),
+    }
+
+
+def forecast_effects(region: Region, model: Forecaster) -> pd.Series:
+    """The change in the region's total, as the median over the working days of the third to sixth week."""
     baseline = model.predict(region, Ahead.from_region(region, 42))
-    found: dict[str, list[float]] = {}
-    for day in working_days(region, baseline.dates[14:]):
-        days, row = pd.DatetimeIndex([day]), baseline.dates.get_loc(day)
-        changes = {"holiday": change_on("holiday", days)}
-        if "precip_mm" in region.weather:
-            changes["heavy rain"] = change_on("weather", days, precip_mm=30)
-        for name, change in changes.items():
-            weight = np.nan_to_num(baseline.quantiles[row, :, 1])
-            if weight.any():
-                share = np.average(np.nan_to_num(effect(change, days, region, model, baseline)), weights=weight)
-                found.setdefault(name, []).append(100 * share)
-    return {name: float(np.median(shares)) for name, shares in found.items()}
+
+    def effect(day: pd.Timestamp, kind: str, **values: float) -> float:
+        days = pd.DatetimeIndex([day])
+        outcome = Outcome.build(Scenario(changes=(change_on(kind, days, **values),)), region, model, baseline)
+        sums = pd.DataFrame({"before": likely(baseline, days), "after": likely(outcome.forecast, days)})
+        before, after = sums.dropna().sum()
+        return 100 * (after / before - 1) if before else np.nan
+
+    return pd.DataFrame(
+        {"holiday": effect(day, "holiday"), "heavy rain": effect(day, "weather", precip_mm=RAIN)}
+        for day in working_days(region, baseline.dates[14:])
+    ).median()
 
 
-def seconds_to_recompute(model: Forecaster) -> pd.Series:
-    """A new calendar each time, so that nothing is left over from the run before but the baseline."""
+@commands.command()
+def simulated(regions: int = 60, first_seed: int = 0) -> None:
+    """The pretrained model against the truth, in regions of 12 spots and three years."""
+    model = model_class(PRETRAINED_MODEL)()
+    effects = pd.concat(true_and_forecast_effects(first_seed + number, model) for number in range(regions))
+    print(effects.groupby("change").apply(score).T.round(2).to_string())
+
+
+@commands.command()
+def real(sources: list[str], train: bool = False) -> None:
+    """Forecast effects beside those in each region's own history, in percent."""
+    for source in sources:
+        region = open_source(source).region
+        found = {model.name: forecast_effects(region, model) for model in models(region, train)}
+        print(source, pd.DataFrame({"history": past_effects(region)} | found).round().to_string(), sep="\n")
+
+
+@commands.command()
+def speed(train: bool = False) -> None:
+    """Seconds for a 14-day scenario of four changes with its totals, at 21 spots and seven years."""
     region = simulate(spots=21, days=2557, seed=1)
-    baseline = model.predict(region, Ahead.from_region(region, DAYS))
-    times = []
-    for day in working_days(region, baseline.dates):
-        days, first = pd.DatetimeIndex([day]), tuple(region.spot_ids[:1])
-        changes = (
-            change_on("holiday", days),
-            change_on("weather", days, precip_mm=30),
-            change_on("sentiment", baseline.dates, value=BAD_REVIEWS),
-            change_on("cap", baseline.dates, visitors=100).model_copy(update={"spots": first}),
-        )
-        start = time.perf_counter(), time.process_time()
-        Outcome.build(Scenario(changes=changes), region, model, baseline).forecast.total()
-        times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
-    return pd.DataFrame(times, columns=["wall", "CPU"]).median()
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--regions", type=int, default=60, help="how many to simulate")
-    parser.add_argument("--data", type=Path, help="a folder of dataset folders")
-    parser.add_argument("--train", action="store_true", help="also with a trained blend, on the real data")
-    options = parser.parse_args()
-    pretrained = model_class("dsgat")()
-
-    if options.regions:
-        effects = pd.concat(simulated_effects(seed, pretrained, False) for seed in range(options.regions))
-        effects.to_csv("effects.csv")
-        print(f"{options.regions} simulated regions of 12 spots and three years")
-        print(effects.groupby("change").apply(score).round(2).to_string(), end="\n\n")
-    for folder in sorted(options.data.glob("*/dataset.toml")) if options.data else []:
-        region = read_folder(folder.parent)
-        models = {"pretrained": pretrained}
-        if options.train:
-            models["trained"] = model_class("blend")().fit(region, Run())
-        for name, model in models.items():
-            found = ", ".join(f"{change} {share:+.0f}%" for change, share in real_effects(region, model).items())
-            print(f"{folder.parent.name}, {name}: {found}", flush=True)
-    print("\nSeconds to recompute a 14-day scenario at 21 spots:")
-    print(seconds_to_recompute(pretrained).round(3).to_string())
+    for model in models(region, train):
+        baseline, times = model.predict(region, Ahead.from_region(region, HORIZON)), []
+        # A new calendar each time, so that no run gains from the one before.
+        for day in working_days(region, baseline.dates):
+            changes = (
+                change_on("holiday", pd.DatetimeIndex([day])),
+                change_on("weather", pd.DatetimeIndex([day]), precip_mm=RAIN),
+                change_on("sentiment", baseline.dates, value=BAD),
+                change_on("cap", baseline.dates, visitors=100, spots=list(region.spot_ids[:1])),
+            )
+            wall, cpu = time.perf_counter(), time.process_time()
+            Window(baseline.dates).compare(Outcome.build(Scenario(changes=changes), region, model, baseline))
+            times.append({"wall": time.perf_counter() - wall, "CPU": time.process_time() - cpu})
+        print(model.name, pd.DataFrame(times).agg(["median", "max"]).round(3).to_string(), sep="\n")
 
 
 if __name__ == "__main__":
-    main()
+    commands()
