@@ -55,7 +55,14 @@ def day_slider(key: str, dates: pd.DatetimeIndex, default: pd.Timestamp, label: 
     first, last = dates[0].date(), dates[-1].date()
     with st.container(key=f"slider-{key}"):
         chosen = st.slider(
-            label, first, last, default.date(), format=look, key=key, bind="query-params", label_visibility="collapsed"
+            label,
+            first,
+            last,
+            default.date(),
+            format=look,
+            key=key,
+            bind="query-params",
+            label_visibility="collapsed",
         )
     return min(max(pd.Timestamp(chosen), dates[0]), dates[-1])
 
@@ -79,7 +86,13 @@ def ranked(rows: Iterable[tuple[str, str, str, pd.Timestamp]], day_key: str) -> 
     with st.container(key="ranked", gap=None):
         for first, second, spot, day in rows:
             click = partial(choose, spot, **{day_key: day})
-            st.button(f"{first}  \n:small[{second}]", f"ranked-{spot}-{day}", on_click=click, type="tertiary", width="stretch")
+            st.button(
+                f"{first}  \n:small[{second}]",
+                f"ranked-{spot}-{day}",
+                on_click=click,
+                type="tertiary",
+                width="stretch",
+            )
 
 
 def facts(heading: str, rows: Iterable[tuple[str, str]], total: bool = False) -> None:

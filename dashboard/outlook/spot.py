@@ -29,10 +29,14 @@ def show(outlook: Outlook, spot_id: str, date: pd.Timestamp) -> None:
         if row.level not in words.NO_VISITORS:
             st.subheader(words.likely(row), anchor=False)
             st.markdown(_risk(row))
-    charts.show(_chart(outlook, spot_id, date, HISTORY[st.session_state.get("history") or next(iter(HISTORY))]))
+    charts.show(
+        _chart(outlook, spot_id, date, HISTORY[st.session_state.get("history") or next(iter(HISTORY))])
+    )
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         widgets.switch("History", {name: name for name in HISTORY}, "history")
-        st.button("All spots", on_click=widgets.choose, args=[None], icon=":material/arrow_back:", type="tertiary")
+        st.button(
+            "All spots", on_click=widgets.choose, args=[None], icon=":material/arrow_back:", type="tertiary"
+        )
     if row.level not in words.NO_VISITORS:
         _reasons(outlook, spot_id, date, row)
 
@@ -70,7 +74,13 @@ def _chart(outlook: Outlook, spot_id: str, date: pd.Timestamp, days: int) -> go.
     history = region.visits[spot_id].tail(days)
     status = region.status[-days:, region.spot_ids.get_loc(spot_id)]
     chart = charts.figure(235, yaxis_rangemode="tozero", legend_font_size=11, xaxis_tickformat="%-d %b")
-    charts.line(chart, history.mask(np.isin(status, [Status.CLOSED, Status.FAULTY])), "Counted", colours.ACTUAL, width=1.6)
+    charts.line(
+        chart,
+        history.mask(np.isin(status, [Status.CLOSED, Status.FAULTY])),
+        "Counted",
+        colours.ACTUAL,
+        width=1.6,
+    )
     if outlook.forecast.has_ranges:
         charts.band(chart, rows.low, rows.plan_for, "8 days in 10")
     charts.line(chart, rows.expected, "Forecast", colours.FORECAST, width=2.5)
@@ -81,8 +91,17 @@ def _chart(outlook: Outlook, spot_id: str, date: pd.Timestamp, days: int) -> go.
     for kind, (name, symbol, colour) in ODD_DAYS.items():
         if len(odd := history[status == kind].fillna(0)):
             marker = {"symbol": symbol, "color": colour, "size": 6}
-            chart.add_scatter(x=odd.index, y=odd, name=name, mode="markers", marker=marker, hovertemplate=f"{name}<extra></extra>")
+            chart.add_scatter(
+                x=odd.index,
+                y=odd,
+                name=name,
+                mode="markers",
+                marker=marker,
+                hovertemplate=f"{name}<extra></extra>",
+            )
     here = {"color": words.COLOURS[rows.level[date]], "size": 10, "line": {"color": "white", "width": 1.5}}
-    chart.add_scatter(x=[date], y=[rows.expected[date]], mode="markers", marker=here, showlegend=False, hoverinfo="skip")
+    chart.add_scatter(
+        x=[date], y=[rows.expected[date]], mode="markers", marker=here, showlegend=False, hoverinfo="skip"
+    )
     charts.shade_holidays(chart, region.calendar, history.index.append(rows.index))
     return chart

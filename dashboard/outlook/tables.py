@@ -20,7 +20,11 @@ OPACITY = {"crowded": 0.8, "busy": 0.6, "calm": 0.14, "quiet": 0.3, "closed": 0.
 
 def heat_map(outlook: Outlook) -> None:
     some = f" These are the {MOST_ROWS} most pressing spots." if len(outlook.attention) > MOST_ROWS else ""
-    with st.card("Day by day", icon=":material/calendar_month:", caption=f"Expected counts, coloured as on the map.{some}"):
+    with st.card(
+        "Day by day",
+        icon=":material/calendar_month:",
+        caption=f"Expected counts, coloured as on the map.{some}",
+    ):
         charts.show(_heat_map(outlook, colours.ink()))
 
 
@@ -36,13 +40,27 @@ def staffing() -> None:
     with st.card(f"{when} and the week", icon=":material/groups:", caption=caption):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             ratio = st.number_input(
-                "Visitors per worker", 1, value=None, step=50, placeholder="Optional", key="per_worker", bind="query-params", width=180
+                "Visitors per worker",
+                1,
+                value=None,
+                step=50,
+                placeholder="Optional",
+                key="per_worker",
+                bind="query-params",
+                width=180,
             )
             st.space("stretch")
             table = _staffing(outlook, date, when, ratio)
             _downloads(outlook, table, ratio)
-        numbers = {name: column_config.NumberColumn(format="localized") for name in table.select_dtypes("number")}
-        st.dataframe(table, hide_index=True, placeholder="–", column_config=numbers | {"Spot": column_config.TextColumn(pinned=True)})
+        numbers = {
+            name: column_config.NumberColumn(format="localized") for name in table.select_dtypes("number")
+        }
+        st.dataframe(
+            table,
+            hide_index=True,
+            placeholder="–",
+            column_config=numbers | {"Spot": column_config.TextColumn(pinned=True)},
+        )
 
 
 @state.cached()
@@ -75,9 +93,14 @@ def _downloads(outlook: Outlook, week: pd.DataFrame, ratio: float | None) -> Non
 def _heat_map(outlook: Outlook, ink: str) -> go.Figure:
     spots, dates = outlook.attention.index[:MOST_ROWS], outlook.dates
     rows = outlook.table.swaplevel().reindex(pd.MultiIndex.from_product([spots, dates]))
-    names = distinct({spot: chart_text(shortened(name)) for spot, name in outlook.region.spots["name"][spots].items()})
+    names = distinct(
+        {spot: chart_text(shortened(name)) for spot, name in outlook.region.spots["name"][spots].items()}
+    )
     cells = pd.DataFrame(
-        [(list(OPACITY).index(row.level), _short(row), words.summary(row, "<br>")) for row in rows.itertuples()]
+        [
+            (list(OPACITY).index(row.level), _short(row), words.summary(row, "<br>"))
+            for row in rows.itertuples()
+        ]
     )
     level, text, detail = (cells[column].to_numpy().reshape(len(spots), -1) for column in cells)
     tints = [colours.tint(words.COLOURS[name], opacity) for name, opacity in OPACITY.items()]
@@ -86,7 +109,13 @@ def _heat_map(outlook: Outlook, ink: str) -> go.Figure:
     chart = charts.figure(
         50 + 29 * len(spots),
         hovermode="closest",
-        xaxis={"side": "top", "type": "category", "tickvals": list(map(day, dates)), "ticktext": ticks, "tickangle": 0},
+        xaxis={
+            "side": "top",
+            "type": "category",
+            "tickvals": list(map(day, dates)),
+            "ticktext": ticks,
+            "tickangle": 0,
+        },
         yaxis={"autorange": "reversed", "showgrid": False, "type": "category", "dtick": 1},
     )
     return chart.add_heatmap(

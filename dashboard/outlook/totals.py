@@ -7,6 +7,7 @@ from dashboard import state, widgets
 from dashboard.outlook import current, words
 from dashboard.text import about, day, listed, md
 from engine.planning.outlook import DAY, Outlook, today
+from engine.planning.wording import counted
 
 YEAR = 366
 
@@ -22,12 +23,20 @@ def key_figures(outlook: Outlook) -> None:
     with st.container(horizontal=True, key="figures"):
         for label, (start, end) in spans.items():
             total = _total(outlook, start, end, None)
-            widgets.figure(label, about(total.expected), words.likely(total) if outlook.forecast.has_ranges else "All spots")
+            widgets.figure(
+                label,
+                about(total.expected),
+                words.likely(total) if outlook.forecast.has_ranges else "All spots",
+            )
         breaks = region.calendar.breaks(pd.date_range(dates[0], periods=YEAR))
         if len(breaks):
             name, start, end, length = breaks.iloc[0]
             when = f"Until {day(end)}" if start <= dates[0] else f"From {day(start)}"
-            widgets.figure("Holiday" if start <= dates[0] else "Next holiday", md(name), f"{when}, {length} day{'s' * (length > 1)} off")
+            widgets.figure(
+                "Holiday" if start <= dates[0] else "Next holiday",
+                md(name),
+                f"{when}, {counted(int(length), 'day')} off",
+            )
     _name_lacking(outlook, outlook.lacking)
 
 
@@ -37,9 +46,16 @@ def calculator() -> None:
     first, last = outlook.dates[0], outlook.dates[-1]
     with st.card("Add it up", icon=":material/functions:", caption="A total for any days and spots."):
         default = first.date(), min(first + 6 * DAY, last).date()
-        days = st.date_input("Days", default, first.date(), last.date(), format="YYYY-MM-DD", key="days", bind="query-params")
+        days = st.date_input(
+            "Days", default, first.date(), last.date(), format="YYYY-MM-DD", key="days", bind="query-params"
+        )
         spots = st.multiselect(
-            "Spots", list(names), format_func=names.__getitem__, placeholder="All spots", key="spots", bind="query-params"
+            "Spots",
+            list(names),
+            format_func=names.__getitem__,
+            placeholder="All spots",
+            key="spots",
+            bind="query-params",
         )
         start, end = map(pd.Timestamp, (days[0], days[-1]) if days else (first, last))
         total = _total(outlook, start, end, tuple(spots) or None)
@@ -52,11 +68,15 @@ def calculator() -> None:
 
 
 @state.cached()
-def _total(outlook: Outlook, start: pd.Timestamp, end: pd.Timestamp, spots: tuple[str, ...] | None) -> pd.Series:
+def _total(
+    outlook: Outlook, start: pd.Timestamp, end: pd.Timestamp, spots: tuple[str, ...] | None
+) -> pd.Series:
     return outlook.total(start, end, spots)
 
 
 def _name_lacking(outlook: Outlook, spots: pd.Index) -> None:
     if len(spots):
         names = listed(list(outlook.region.spots["name"][spots]), 8)
-        st.caption(f":orange[:material/warning:] Totals leave out {md(names)}, with no usable counts to forecast from.")
+        st.caption(
+            f":orange[:material/warning:] Totals leave out {md(names)}, with no usable counts to forecast from."
+        )

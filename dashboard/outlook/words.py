@@ -47,7 +47,13 @@ def likely(row: Any) -> str:
 
 def chance(value: float) -> str:
     """A forecast is never sure, so the scale stops short of both ends."""
-    return "under 1 in 10" if value < 0.05 else "over 9 in 10" if value >= 0.95 else f"{int(10 * value + 0.5)} in 10"
+    return (
+        "under 1 in 10"
+        if value < 0.05
+        else "over 9 in 10"
+        if value >= 0.95
+        else f"{int(10 * value + 0.5)} in 10"
+    )
 
 
 def risk(row: Any) -> str:

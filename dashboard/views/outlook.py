@@ -22,7 +22,9 @@ with st.container():
             icon=":material/history:",
         )
     if len(dates) == 1:
-        st.info(f"{state.model().name} forecasts one day only. For two weeks, choose another model on the Models page.")
+        st.info(
+            f"{state.model().name} forecasts one day only. For two weeks, choose another model on the Models page."
+        )
     totals.key_figures(outlook)
 overview.show()
 tables.heat_map(outlook)

@@ -50,10 +50,14 @@ class Outlook:
     @classmethod
     def build(cls, region: Region, forecast: Forecast, start: Day | None = None, days: int = HORIZON) -> Self:
         """The `days` from `start`. A forecast that ends before `start` gives its last day."""
-        first = min(int(forecast.dates.searchsorted(pd.Timestamp(start or forecast.origin))), len(forecast.dates) - 1)
+        first = min(
+            int(forecast.dates.searchsorted(pd.Timestamp(start or forecast.origin))), len(forecast.dates) - 1
+        )
         kept = slice(first, first + days)
         origin = forecast.origin + first * DAY
-        return cls(region, replace(forecast, origin=origin, demand=forecast.demand[kept], limit=forecast.limit[kept]))
+        return cls(
+            region, replace(forecast, origin=origin, demand=forecast.demand[kept], limit=forecast.limit[kept])
+        )
 
     @property
     def dates(self) -> pd.DatetimeIndex:
@@ -111,7 +115,9 @@ class Outlook:
         days = self.dates.slice_indexer(start, end)
         columns = slice(None) if spots is None else self.forecast.spot_ids.get_indexer(pd.Index(spots))
         expected = np.nansum(self.forecast.quantiles[days, columns, 1])
-        return pd.Series({"low": np.minimum(low, expected), "expected": expected, "plan_for": np.maximum(high, expected)})
+        return pd.Series(
+            {"low": np.minimum(low, expected), "expected": expected, "plan_for": np.maximum(high, expected)}
+        )
 
     def week(self, days: int = 7) -> pd.DataFrame:
         """By `spot_id`: `expected` and `plan_for` summed over the first `days`, and the `peak` on `busiest`."""
@@ -136,7 +142,9 @@ def staff(visitors: pd.Series, per_worker: float) -> pd.Series:
 def _levels(table: pd.DataFrame, closed: np.ndarray) -> np.ndarray:
     """With no range there are no chances, and the expected count decides."""
     share = table.expected / table.capacity
-    change = table.change.where(table.capacity.isna() & ((table.expected - table.usual).abs() >= FEWEST_EXTRA))
+    change = table.change.where(
+        table.capacity.isna() & ((table.expected - table.usual).abs() >= FEWEST_EXTRA)
+    )
     cases = {
         "closed": closed,
         "unknown": table.expected.isna(),

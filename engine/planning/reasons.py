@@ -46,7 +46,9 @@ class Causes:
         whole = ask(region, ahead) if others else None
         return cls(region, ahead, {cause: whole / other for cause, other in others.items()})
 
-    def explain(self, spot_id: str, day: pd.Timestamp, usual: float, demand: float, limit: float) -> list[Reason]:
+    def explain(
+        self, spot_id: str, day: pd.Timestamp, usual: float, demand: float, limit: float
+    ) -> list[Reason]:
         """The steps from the `usual` count to the forecast, the largest first, and then any limit on tickets.
 
         What no named cause accounts for is the calendar's and the season's, which no model can be without.
@@ -81,11 +83,15 @@ class Causes:
     def _background(self, spot_id: str, day: pd.Timestamp) -> str:
         calendar = self.ahead.calendar.days(pd.DatetimeIndex([day])).iloc[0]
         if calendar.in_break:
-            place = f", day {calendar.break_day} of {calendar.break_length}" if calendar.break_length > 1 else ""
+            place = (
+                f", day {calendar.break_day} of {calendar.break_length}" if calendar.break_length > 1 else ""
+            )
             return f"The holiday ({calendar.festival or calendar['name']}{place}) and the season"
         if calendar.makeup:
             return "A working day on a weekend, and the season"
-        lately = np.expm1(departures(self.region.select([spot_id]), self.region.dates[-7:]).iloc[:, 0].median())
+        lately = np.expm1(
+            departures(self.region.select([spot_id]), self.region.dates[-7:]).iloc[:, 0].median()
+        )
         trend = f" (the last week ran {lately:+.0%} on the {WEEKS} before)" if abs(lately) >= 0.05 else ""
         return f"The season{', the school break' * bool(calendar.school_break)} and the recent trend{trend}"
 
