@@ -51,11 +51,11 @@ def calendar_effect(recipe: Recipe, days: pd.DataFrame, seasons: Seasons) -> np.
     first_day, last_day, sag = dice.uniform(0.2, 1), dice.uniform(-0.8, 0.5), dice.uniform(0, 0.8)
     shape = np.where(place == 1, first_day, 1 - sag * np.clip(2 * place / np.maximum(length, 1) - 1, 0, 1))
     breaks = np.outer(long * np.where(place == length, last_day, shape), pull)
-    breaks += np.outer(weekday_off, swing * trait(-0.35 if typical < 0.1 else -0.1, 0.18))
+    breaks += np.outer(weekday_off, (0.1 + swing) * trait(-0.25 if typical < 0.1 else 0, 0.3))
     breaks += np.outer((1 - off) * shift(long, 1, 0), np.abs(pull) * trait(-0.1, 0.15))
     breaks += np.outer((1 - off) * shift(long, -1, 0), np.abs(pull) * trait(0, 0.12))
 
-    character = dice.scale(0.08, 0.3) * (0.6 + swing + 0.5 * np.abs(pull))
+    character = dice.scale(0.05, 0.3) * (0.6 + swing + 0.5 * np.abs(pull))
     one_off = dice.uniform(0.2, 0.7) * dice.drift(4, 0.7) * in_break[:, None]
     return week + breaks + character * (_festival_effect(recipe, days) + one_off)
 

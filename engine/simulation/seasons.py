@@ -77,7 +77,7 @@ def draw_trend(recipe: Recipe) -> np.ndarray:
     trend += dice.scale(0.02, 0.25) * dice.drift(dice.scale(60, 400), dice.uniform(0.2, 0.9))
     if not recipe.disruptions:
         return trend
-    for _ in range(dice.poisson(dice.scale(0.02, 0.5) * recipe.spots * recipe.days / YEAR)):
+    for _ in range(dice.poisson(dice.scale(0.03, 0.8) * recipe.spots * recipe.days / YEAR)):
         span = dice.span(10, 3000)
         trend[span, dice.integers(recipe.spots)] += dice.normal(0, 0.3)
     if dice.chance(0.3):  # Lockdowns come in waves, and each lifts more slowly than it fell.

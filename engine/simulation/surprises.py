@@ -27,7 +27,7 @@ def draw_surprises(recipe: Recipe, shares: sparse.csr_array) -> np.ndarray:
     """
     dice = Dice(recipe, "surprises")
     same_day = stated(recipe.same_day_spillover, dice.chance(0.4) * dice.uniform(0, 0.4))
-    next_day = stated(recipe.next_day_spillover, dice.chance(0.35) * dice.uniform(0, 0.9) * (0.9 - same_day))
+    next_day = stated(recipe.next_day_spillover, dice.chance(0.5) * dice.uniform(0, 0.9) * (0.9 - same_day))
     noise = dice.around(stated(recipe.noise, dice.scale(0.04, 0.25)), 0.25)
     shared = stated(recipe.shared_shock, dice.uniform(0.1, 0.75))
 

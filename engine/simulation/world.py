@@ -148,7 +148,7 @@ def _draw_spots(recipe: Recipe, country: str) -> pd.DataFrame:
 
 
 def _draw_events(recipe: Recipe, dates: pd.DatetimeIndex, spots: pd.Index) -> tuple[Event, ...]:
-    """Shows that come back on no fixed date, and that the manager lists."""
+    """What the manager lists: shows that come back on no fixed date, and days off declared for one year."""
     dice = Dice(recipe, "events")
     events = []
     for name in ("Lantern show", "Concert", "Food fair")[: dice.chance(0.3) * dice.integers(1, 4)]:
@@ -156,4 +156,8 @@ def _draw_events(recipe: Recipe, dates: pd.DatetimeIndex, spots: pd.Index) -> tu
         for first in np.sort(dice.integers(recipe.days - length, size=dice.poisson(recipe.days / 90))):
             start: date = dates[first].date()
             events.append(Event(start, dates[first + length].date(), name, "event", spot))
+    for day in dates[
+        dice.integers(recipe.days, size=dice.poisson(dice.chance(0.4) * recipe.days / 150))
+    ].date:
+        events.append(Event(day, day, "Day off", "holiday"))
     return tuple(events)
