@@ -4,15 +4,17 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from dashboard.data import changes, kinds, reading
-from dashboard.text import day, distinct, listed, md, plain_errors
+from dashboard.data import changes, columns, kinds, odd_days, reading
+from dashboard.text import distinct, listed, md, plain_errors
 from engine.core.errors import InputError
 from engine.core.region import Region
 from engine.inputs.about import About
 from engine.inputs.matching import labels_in
 from engine.inputs.options import Options
+from engine.planning.wording import span
 from engine.workspace.importing import Batch
 from engine.workspace.starting import rehearse_first
 from engine.workspace.store import Workspace
@@ -23,14 +25,17 @@ MOST_QUESTIONS = 12
 
 
 def show(workspace: Workspace, region: Region | None) -> None:
-    left, right = st.columns([2, 1])
-    with right:
-        kinds.show(region)
+    left, right = st.columns(2)
+    caption = "As your ticket system exports them. You see what changes before anything is saved."
     with left:
-        caption = "As your ticket system exports them. You see what changes before anything is saved."
         with st.card("Add files", icon=":material/upload_file:", caption=caption, height="content"):
             files = uploader("more")
-        if batch := confirmed(files, workspace.about, workspace, "Import"):
+        if not files:
+            if region:
+                odd_days.reminder()
+            with right:
+                kinds.show(region)
+        elif batch := confirmed(files, workspace.about, workspace, "Import", right):
             with plain_errors():
                 changes.done(f"Imported {described(workspace.apply(batch))}.", workspace.has_counts)
 
@@ -45,19 +50,22 @@ def uploader(name: str) -> list[UploadedFile]:
 
 def described(summary: Summary) -> str:
     added, changed = (sum(getattr(one, name) for one in summary.changes) for name in ("added", "changed"))
-    return f"{listed([one.file for one in summary.changes])}: {added:,} added, {changed:,} corrected"
+    files = listed([one.file for one in summary.changes])
+    return f"{files}: {added:,} added" + f", {changed:,} corrected" * bool(changed)
 
 
 def confirmed(
-    files: list[UploadedFile], about: About, workspace: Workspace | None, verb: str
+    files: list[UploadedFile], about: About, workspace: Workspace | None, verb: str, beside: DeltaGenerator
 ) -> Batch | None:
-    """Lead the user through the files. The batch comes when they press the button."""
-    readings = [found for file in files if (found := reading.read(file, about, workspace))]
-    if not files or len(readings) < len(files):
+    """Lead the user through the files, whose cards go `beside`. The batch comes at a press of the button."""
+    with beside:
+        readings = [found for file in files if (found := reading.read(file, about, workspace))]
+    if len(readings) < len(files):
+        st.info("A file needs your help before it can be read. Its card says why.", icon=":material/help:")
         return None
     with st.card("What will change", icon=":material/difference:", height="content"):
-        batch = Batch(readings)
-        if (naming := _name_spots(batch, workspace)) is None:
+        names = distinct(workspace.spots()["name"].to_dict()) if workspace else {}
+        if (naming := _name_spots(Batch(readings), workspace, names)) is None:
             return None
         batch = Batch(readings, Options(**naming))
         try:
@@ -68,16 +76,15 @@ def confirmed(
             if settling:
                 st.caption("Answer above, or add these files one at a time.")
             return None
-        _show_summary(summary)
+        _show_summary(summary, names)
         if not summary.changes_anything:
             st.info("All of this is here already, so there is nothing to import.")
             return None
         return batch if st.button(verb, type="primary", icon=":material/check:") else None
 
 
-def _name_spots(batch: Batch, workspace: Workspace | None) -> dict[str, Any] | None:
+def _name_spots(batch: Batch, workspace: Workspace | None, spots: dict[str, str]) -> dict[str, Any] | None:
     """The options that say which spot each unknown name means; None while one is not answered."""
-    spots = distinct(workspace.spots()["name"].to_dict()) if workspace else {}
     naming: dict[str, Any] = {}
     nameless = [own for own in batch.readings if own.kind in ("visits", "reviews") and "" in labels_in(own)]
     if len(nameless) == 1:
@@ -94,8 +101,8 @@ def _name_spots(batch: Batch, workspace: Workspace | None) -> dict[str, Any] | N
     unknown = workspace.unknown_names(batch) if workspace and spots else []
     if not unknown:
         return naming
-    st.markdown(f"**Not among your spots:** {md(listed(unknown))}.")
-    if st.checkbox("Add them all as new spots" if len(unknown) > 1 else "Add it as a new spot"):
+    st.markdown(f"**Not among your spots:** {md(listed(unknown))}. Your answer is remembered.")
+    if len(unknown) > 1 and st.checkbox("Add them all as new spots"):
         return naming | {"new_spots": True}
     words = {NEW_SPOT: "A new spot"} | spots
     with st.container(horizontal=True):
@@ -112,7 +119,7 @@ def _name_spots(batch: Batch, workspace: Workspace | None) -> dict[str, Any] | N
     return naming | {"spot_names": {name: spot for name, spot in answers.items() if spot}}
 
 
-def _show_summary(summary: Summary) -> None:
+def _show_summary(summary: Summary, names: dict[str, str]) -> None:
     table = summary.to_frame()
     with st.container(horizontal=True):
         for column, label in {"added": "New", "changed": "Corrected", "unchanged": "Already here"}.items():
@@ -120,12 +127,21 @@ def _show_summary(summary: Summary) -> None:
         st.metric("New spots", f"{len(summary.new_spots):,}")
     lines = [f"New spots: {listed(summary.new_spots, 8)}."] * bool(summary.new_spots)
     lines += [
-        f"{one.file} runs from {day(pd.Timestamp(one.first), True)} to {day(pd.Timestamp(one.last), True)}."
+        f"{one.file} covers {span(pd.Timestamp(one.first), pd.Timestamp(one.last), True)}."
         for one in summary.changes
         if one.first and one.last
     ]
     lines += [changes.without_options(note)[0] for note in summary.notes]
     st.caption("\n".join(f"- {md(line)}" for line in lines))
     if summary.corrections:
-        titles = {"date": "Date", "spot_id": "Spot", "old": "Was", "new": "Becomes"}
-        st.dataframe(pd.DataFrame(summary.corrections).rename(columns=titles), hide_index=True)
+        table = pd.DataFrame(summary.corrections).astype({"date": "datetime64[us]"})
+        table["spot_id"] = table.spot_id.replace(names)
+        titles = {
+            "date": columns.date("Date"),
+            "spot_id": "Spot",
+            "old": columns.count("Was"),
+            "new": columns.count("Becomes"),
+        }
+        st.dataframe(
+            table, hide_index=True, column_config=titles, height="content" if len(table) < 5 else 180
+        )

@@ -5,15 +5,16 @@ from datetime import timedelta
 import pandas as pd
 import streamlit as st
 
-from dashboard import state
-from dashboard.data import changes
+from dashboard import state, widgets
+from dashboard.data import changes, columns
 from dashboard.data.changes import EARLIEST, LATEST
-from dashboard.text import day, distinct, plain_errors
+from dashboard.text import plain_errors
 from engine.core.calendar import REGION_WIDE, Event, EventKind
 from engine.core.errors import InputError
 from engine.core.region import Region
 from engine.inputs.events import to_events, to_table
 from engine.planning.outlook import today
+from engine.planning.wording import day, span
 from engine.workspace.closing_days import CLOSED, OPEN, expected_closing_days, with_closing_days
 from engine.workspace.store import Workspace
 
@@ -39,13 +40,14 @@ def _closing_days() -> pd.DataFrame:
 
 
 def show(workspace: Workspace | None, region: Region) -> None:
-    names = distinct(region.spots["name"].to_dict())
+    names = widgets.spot_names()
     left, right = st.columns(2)
     if workspace:
         with left, st.card("Add to the calendar", icon=":material/event:"), plain_errors():
             _add(workspace, region, names)
+    editable = workspace and region.calendar.events
     caption = (
-        "Double-click a cell to change it. Tick a row and use the bin to delete it." if workspace else None
+        "Double-click a cell to change it. Tick a row and use the bin to delete it." if editable else None
     )
     with right if workspace else left, st.card("Your entries", icon=":material/event_note:", caption=caption):
         _entries(workspace, region, names)
@@ -63,8 +65,10 @@ def show(workspace: Workspace | None, region: Region) -> None:
         st.card("Holidays ahead", icon=":material/celebration:", caption="Forecasts know these already."),
     ):
         breaks = region.calendar.breaks(pd.date_range(today(region), periods=365))
-        table = {"Holiday": breaks["name"], "From": [day(start, True) for start in breaks.start]}
-        st.dataframe(pd.DataFrame(table | {"Days off": breaks.length}), hide_index=True, height=250)
+        days_off = [span(start, end, True) for start, end in zip(breaks.start, breaks.end, strict=True)]
+        st.dataframe(
+            pd.DataFrame({"Holiday": breaks["name"], "Days off": days_off}), hide_index=True, height=282
+        )
 
 
 def _add(workspace: Workspace, region: Region, names: dict[str, str]) -> None:
@@ -86,7 +90,7 @@ def _add(workspace: Workspace, region: Region, names: dict[str, str]) -> None:
             visitors = st.number_input("Tickets a day, at each spot", 0, 10**9, None, 100)
         if st.form_submit_button("Add to the calendar", type="primary"):
             workspace.add_events(*(Event(start, end, name, kind, spot, visitors) for spot in spots or [None]))
-            changes.done(f"Added {name}, from {day(start, True)} to {day(end, True)}.", forecast=True)
+            changes.done(f"Added {name}: {span(start, end, True)}.", forecast=True)
 
 
 def _entries(workspace: Workspace | None, region: Region, names: dict[str, str]) -> None:
@@ -107,9 +111,9 @@ def _entries(workspace: Workspace | None, region: Region, names: dict[str, str])
             "name": "Name",
             "what": "What",
             "where": "Where",
-            "start": st.column_config.DateColumn("From", **dates),
-            "end": st.column_config.DateColumn("To", **dates),
-            "visitors": st.column_config.NumberColumn("Cap", min_value=0, format="localized"),
+            "start": columns.date("From", **dates),
+            "end": columns.date("To", **dates),
+            "visitors": columns.count("Cap", min_value=0),
         },
         num_rows="delete" if workspace else "fixed",
         disabled=["what", "where"] if workspace else True,

@@ -9,6 +9,7 @@ from dashboard import regions
 from dashboard.text import md
 
 EARLIEST, LATEST = "1970-01-01", "2100-12-31"
+NEXT_TAB = "data_next_tab"
 
 
 def key(name: str) -> str:
@@ -21,6 +22,11 @@ def done(news: str, forecast: bool = False) -> NoReturn:
     st.session_state["data_changes"] = st.session_state.get("data_changes", 0) + 1
     st.session_state["data_news"] = news, forecast
     st.rerun()
+
+
+def open_tab(title: str) -> None:
+    """Takes effect in the next run."""
+    st.session_state[NEXT_TAB] = title
 
 
 def show_news() -> None:
@@ -38,7 +44,3 @@ def without_options(message: str) -> tuple[str, set[str]]:
     named = [set(re.findall(r"(?<= )--([a-z-]+)", sentence)) for sentence in sentences]
     first = next((place for place, options in enumerate(named) if options and place), len(named))
     return " ".join(sentences[:first]), {option.replace("-", "_") for own in named for option in own}
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"

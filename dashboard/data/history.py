@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import downloads
-from dashboard.data import changes
+from dashboard.data import changes, columns
 from dashboard.data.adding import described
 from dashboard.data.kinds import KIND_NAMES
 from dashboard.text import listed, md, plain_errors
@@ -49,7 +49,7 @@ def _imports(workspace: Workspace) -> None:
         for summary in imports
         for one in summary.changes
     ]
-    numbers = dict.fromkeys(["New", "Corrected"], st.column_config.NumberColumn(format="localized"))
+    numbers = dict.fromkeys(["New", "Corrected"], columns.count())
     st.dataframe(pd.DataFrame(rows), hide_index=True, column_config=numbers, placeholder="")
     latest = imports[0]
     with st.popover("Undo the latest import", icon=":material/undo:", key=changes.key("undo")):

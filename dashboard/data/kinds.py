@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.data.changes import counted
-from dashboard.text import day, listed, md
+from dashboard.text import listed, md
 from engine.core.region import Region
 from engine.inputs.templates import template
+from engine.planning.wording import counted, day, span
 
 KIND_NAMES = {
     "visits": "Visitor counts",
@@ -68,7 +68,7 @@ def show(region: Region | None) -> None:
 def _held(region: Region) -> dict[str, str]:
     spots, events = region.spots, len(region.calendar.events)
     return {
-        "visits": f"{day(region.dates[0], True)} to {day(region.origin, True)}",
+        "visits": span(region.dates[0], region.origin, True),
         "spots": f"{counted(len(spots), 'spot')}: {spots.lat.count():,} on the map, "
         f"{spots.capacity.count():,} with a capacity",
         "events": f"{events:,} of your own" if events else "",

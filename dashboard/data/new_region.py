@@ -17,29 +17,26 @@ from engine.workspace.store import Workspace
 
 
 def show() -> None:
-    left, right = st.columns([2, 1])
-    with right:
-        kinds.show(None)
+    left, right = st.columns(2)
+    caption = "One sheet of daily counts and a country are enough for a forecast."
     with left:
-        caption = "One sheet of daily counts and a country are enough for a forecast."
         with st.card("Start a region", icon=":material/add_location_alt:", caption=caption, height="content"):
             about = _describe(None)
             files = adding.uploader("first")
-            if files and about is None:
-                st.info("Choose the country, so that the forecast knows its holidays.")
-        if about and (batch := adding.confirmed(files, about, None, "Create the region")):
-            with plain_errors():
-                workspace = Workspace.create(about, first=batch)
-                _open(workspace, f"Created {about.name} from {adding.described(workspace.imports()[0])}.")
         if not files:
             with st.card("Restore a backup", icon=":material/settings_backup_restore:", height="content"):
                 _restore()
+            with right:
+                kinds.show(None)
+        elif about is None:
+            st.info("Choose the country, so that the forecast knows its holidays.")
+        elif batch := adding.confirmed(files, about, None, "Create the region", right):
+            with plain_errors():
+                workspace = Workspace.create(about, first=batch)
+                _open(workspace, f"Created {about.name} from {adding.described(workspace.imports()[0])}.")
 
 
-def offer_copy(region: Region | None, problem: str | None) -> None:
-    if region is None:
-        st.error(md(problem), icon=":material/error:")
-        return
+def offer_copy(region: Region) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info(f"{md(region.name)} can be looked at here, but not changed.", icon=":material/lock:")
         if st.button("Make an editable copy", icon=":material/content_copy:"):
@@ -62,10 +59,10 @@ def _describe(old: About | None) -> About | None:
     def choose(label: str, words: dict[str, str], value: str | None, placeholder: str) -> str | None:
         words = distinct(words | ({value: words.get(value, value)} if value else {}))
         place = list(words).index(value) if value else None
-        return st.selectbox(label, list(words), place, words.__getitem__, placeholder=placeholder, width=200)
+        return st.selectbox(label, list(words), place, words.__getitem__, placeholder=placeholder, width=190)
 
     with st.container(horizontal=True):
-        name = st.text_input("Name", old.name if old else "", 80, placeholder="My region", width=200)
+        name = st.text_input("Name", old.name if old else "", 80, placeholder="My region", width=190)
         if not (country := choose("Country", countries(), old.country if old else None, "For its holidays")):
             return None
         same = old if old and old.country == country else None
@@ -90,5 +87,5 @@ def _restore() -> None:
 
 def _open(workspace: Workspace, news: str) -> None:
     regions.switch(workspace.path)
-    st.session_state["data_tab"] = "Add data"
+    changes.open_tab("Add data")
     changes.done(news, workspace.has_counts)

@@ -1,13 +1,17 @@
 """The quality report, as a list of days for the user to explain."""
 
+from collections.abc import Sequence
+from datetime import date
+
 import pandas as pd
 import streamlit as st
 
-from dashboard import charts, colours, downloads, state
-from dashboard.data import changes
-from dashboard.text import day, distinct, md, plain_errors
+from dashboard import charts, colours, downloads, state, widgets
+from dashboard.data import changes, columns
+from dashboard.text import md, plain_errors
 from engine.core.region import Region
 from engine.inputs.quality import quality_report
+from engine.planning.wording import counted, span
 from engine.workspace.store import Workspace
 
 STATUSES = {
@@ -29,78 +33,97 @@ def _report() -> pd.DataFrame:
     return source.workspace.quality_report() if source.workspace else quality_report(source.region)
 
 
-def show(workspace: Workspace | None, region: Region) -> None:
-    report, names = _report(), distinct(region.spots["name"].to_dict())
-    left, right = st.columns([1.25, 1])
-    caption = "Each already has a best guess. Tick one or more to see them and to say what happened."
-    card = left.card("Days that look odd", icon=":material/troubleshoot:", caption=caption)
-    with card:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            problems = report.problem.value_counts()
-            problem = st.pills(
-                "Kind", problems.index, format_func=str.capitalize, label_visibility="collapsed"
+def reminder() -> None:
+    """Odd days that still count as real ones can bend the forecast, so they do not wait in their tab."""
+    report = _report()
+    doubtful = report[~report.confirmed & (report.status == "observed") & (report.proposed == "faulty")]
+    if len(doubtful):
+        with st.card("Is the counter right?", icon=":material/troubleshoot:", height="content"):
+            latest = doubtful.iloc[0]
+            st.markdown(
+                f"**{md(widgets.spot_names()[latest.spot_id])}**, {_case(latest)}. "
+                "The forecast takes it as real"
+                + f", like {counted(len(doubtful) - 1, 'other odd case')}" * (len(doubtful) > 1)
+                + "."
             )
-            answered = report.confirmed.any() and st.toggle("With those answered")
+            st.button("Say what happened", on_click=changes.open_tab, args=("Odd days",))
+
+
+def show(workspace: Workspace | None, region: Region) -> None:
+    report, names = _report(), widgets.spot_names()
+    left, right = st.columns([1.3, 1])
+    caption = "Each has a best guess. Choose a row to see it" + " and to say what happened" * bool(workspace)
+    with left, st.card("Days that look odd", icon=":material/troubleshoot:", caption=f"{caption}."):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            problems = report.problem.value_counts().index
+            problem = st.pills("Kind", problems, format_func=str.capitalize, label_visibility="collapsed")
+            answered = bool(report.confirmed.any()) and st.toggle("With those answered")
         rows = report[(answered | ~report.confirmed) & (problem is None or report.problem == problem)]
-        chosen = rows
         if rows.empty:
             st.success("Nothing here needs an answer.", icon=":material/check_circle:")
         else:
-            chosen = rows.iloc[_table(rows, names, changes.key(f"odd-{problem}-{answered}")) or [0]]
+            place = _table(rows, names, changes.key(f"odd-{problem}-{answered}"))
             downloads.csv("odd-days", lambda: report)
-    with right:
-        if len(chosen):
-            _explain(workspace, region, chosen, names)
+            chosen = rows.iloc[place]
+            with (
+                right,
+                st.card(md(names[chosen.spot_id]), icon=":material/location_on:", caption=_case(chosen)),
+            ):
+                _chart(region, chosen)
+                if workspace:
+                    _ask(workspace, chosen, rows if problem else rows.iloc[[place]], names)
     if workspace:
         with st.card("Another day", icon=":material/edit_calendar:", caption="For days that are not listed."):
             _another(workspace, region, names)
 
 
-def _table(rows: pd.DataFrame, names: dict[str, str], key: str) -> list[int]:
+def _case(row: pd.Series) -> str:
+    return md(f"{span(row.start, row.end, True)}: {row.detail}")
+
+
+def _table(rows: pd.DataFrame, names: dict[str, str], key: str) -> int:
     shown = {
         "Spot": rows.spot_id.map(names),
         "From": rows.start,
         "Days": rows.days,
-        "What we saw": rows.detail,
         "Treated as": rows.status.map(SHORT),
+        "What we saw": rows.detail,
     }
-    return st.dataframe(
+    selection = st.dataframe(
         pd.DataFrame(shown),
-        height=460 if len(rows) > 12 else "auto",
+        height=460 if len(rows) > 12 else "content",
         hide_index=True,
-        column_config={"From": st.column_config.DateColumn(format="ddd D MMM YYYY")},
+        column_config={"From": columns.date()},
         key=key,
         on_select="rerun",
-        selection_default={"selection": {"rows": [0]}},
-    ).selection.rows
+        selection_mode="single-row-required",
+    ).selection
+    return next((row for row in selection.rows if row < len(rows)), 0)
 
 
-def _explain(
-    workspace: Workspace | None, region: Region, chosen: pd.DataFrame, names: dict[str, str]
-) -> None:
-    first = chosen.iloc[-1]
-    span = day(first.start, True) + (f" to {day(first.end, True)}" if first.days > 1 else "")
-    with st.card(
-        md(names[first.spot_id]), icon=":material/location_on:", caption=f"{span}: {md(first.detail)}"
-    ):
-        chart = charts.figure(230, yaxis_rangemode="tozero")
-        counts = region.visits[first.spot_id].loc[first.start - AROUND : first.end + AROUND]
-        charts.line(chart, counts, "Counted", colours.ACTUAL)
-        charts.shade(chart, chosen.tail(1)[["start", "end"]], "These days", colours.BUSY)
-        if len(counts):
-            charts.shade_holidays(chart, region.calendar, pd.DatetimeIndex(counts.index))
-        charts.show(chart)
-        if workspace is None:
-            return
-        status = st.radio(
-            "What happened?" if len(chosen) == 1 else f"What happened, in all {len(chosen):,} cases?",
-            list(STATUSES),
-            list(STATUSES).index(first.status if first.confirmed else first.proposed),
-            lambda status: "**{}.** :gray[{}]".format(*STATUSES[status]),
-            changes.key(f"status-{first.name}"),
-        )
+def _chart(region: Region, case: pd.Series) -> None:
+    chart = charts.figure(230, yaxis_rangemode="tozero")
+    counts = region.visits[case.spot_id].loc[case.start - AROUND : case.end + AROUND]
+    charts.line(chart, counts, "Counted", colours.ACTUAL)
+    charts.shade(chart, pd.DataFrame([case[["start", "end"]]]), "These days", colours.BUSY)
+    if len(counts):
+        charts.shade_holidays(chart, region.calendar, pd.DatetimeIndex(counts.index))
+    charts.show(chart)
+
+
+def _ask(workspace: Workspace, case: pd.Series, alike: pd.DataFrame, names: dict[str, str]) -> None:
+    status = st.radio(
+        "What happened?",
+        list(STATUSES),
+        list(STATUSES).index(case.status if case.confirmed else case.proposed),
+        lambda status: "**{}.** :gray[{}]".format(*STATUSES[status]),
+        changes.key(f"status-{case.name}"),
+    )
+    with st.container(horizontal=True):
         if st.button("Save the answer", type="primary"):
-            _mark(workspace, chosen[["spot_id", "start", "end"]], status, names)
+            _mark(workspace, [(case.spot_id, case.start, case.end)], status, names)
+        if len(alike) > 1 and st.button(f"Save it for all {len(alike):,} listed"):
+            _mark(workspace, list(zip(alike.spot_id, alike.start, alike.end, strict=True)), status, names)
 
 
 def _another(workspace: Workspace, region: Region, names: dict[str, str]) -> None:
@@ -111,12 +134,14 @@ def _another(workspace: Workspace, region: Region, names: dict[str, str]) -> Non
         end = st.date_input("Last day, if several", None, region.dates[0], region.origin)
         status = st.selectbox("What happened", list(words), format_func=words.__getitem__)
         if st.form_submit_button("Save"):
-            _mark(workspace, pd.DataFrame([(spot, start, end or start)]), status, names)
+            _mark(workspace, [(spot, start, end or start)], status, names)
 
 
-def _mark(workspace: Workspace, spans: pd.DataFrame, status: str, names: dict[str, str]) -> None:
+def _mark(
+    workspace: Workspace, cases: Sequence[tuple[str, date, date]], status: str, names: dict[str, str]
+) -> None:
     with plain_errors():
-        for spot, start, end in spans.itertuples(index=False):
-            workspace.set_status(spot, start, end, None if status == AUTO else status)
-        which = f"{names[spot]}, {day(start, True)}" if len(spans) == 1 else f"{len(spans):,} cases"
+        workspace.set_statuses(cases, None if status == AUTO else status)
+        spot, start, end = cases[0]
+        which = f"{names[spot]}, {span(start, end, True)}" if len(cases) == 1 else f"{len(cases):,} cases"
         changes.done(f"{which}: {SHORT.get(status, 'left to Scenicast').lower()}.")

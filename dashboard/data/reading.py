@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard import charts, colours
+from dashboard.data import columns
 from dashboard.data.changes import without_options
 from dashboard.data.kinds import KIND_NAMES, ROLES
 from dashboard.text import md
@@ -42,14 +43,20 @@ def read(file: UploadedFile, about: About, workspace: Workspace | None) -> Readi
     given: dict[str, Any] = {name: answer for name, answer in answers.items() if answer}
     place = {"country": about.country, "timezone": about.timezone}
     kind, sample = _peek(file.file_id, given | place, file)
-    columns = {name: role for role in ROLES[kind] for name in stored(f"{file.file_id}-{role}") or []}
-    options = Options(**given, **place, columns=columns)
+    roles = {name: role for role in ROLES[kind] for name in stored(f"{file.file_id}-{role}") or []}
+    options = Options(**given, **place, columns=roles)
     reading = _read(file.file_id, repr(options), workspace and workspace.revision, file, options, workspace)
 
     # A question stays in its place once it has been answered.
     asked = st.session_state.setdefault(f"{file.file_id}-asked", set())
     caption = KIND_NAMES[reading.kind] if isinstance(reading, Reading) else None
-    with st.card(md(file.name), icon=":material/description:", caption=caption, key=f"file-{file.file_id}"):
+    with st.card(
+        md(file.name),
+        icon=":material/description:",
+        caption=caption,
+        key=f"file-{file.file_id}",
+        height="content",
+    ):
         with st.container():
             if isinstance(reading, str):
                 cause, settling = without_options(reading)
@@ -113,24 +120,21 @@ def _ask(file_id: str, names: list[str], kind: str, sample: pd.DataFrame) -> Non
 
 
 def _preview(reading: Reading, file_id: str) -> None:
-    table, dates = reading.table, st.column_config.DateColumn(format="ddd D MMM YYYY")
+    table = reading.table
     if reading.kind == "visits":
         table = table[["date", "spot_id", "visitors"]]
-        left, right = st.columns(2)
-        chart = charts.figure(215, yaxis_rangemode="tozero", showlegend=True)
-        charts.line(chart, table.groupby("date").visitors.sum(), "All visitors in the file", colours.FORECAST)
-        with right:
+        if table.date.nunique() > 2:
+            chart = charts.figure(170, yaxis_rangemode="tozero", showlegend=True)
+            total = table.groupby("date").visitors.sum()
+            charts.line(chart, total, "All visitors in the file", colours.FORECAST, width=1.5)
             charts.show(chart, f"preview-{file_id}")
-    else:
-        left = st.container()
     shown = table.head(ROWS_SHOWN).dropna(axis=1, how="all").rename(columns={"spot_id": "spot"})
     if "spot" in shown and (shown.spot == "").all():
         shown = shown.drop(columns="spot")
-    left.dataframe(
+    st.dataframe(
         shown.rename(columns=str.capitalize),
         height=215 if len(shown) > 5 else "auto",
         hide_index=True,
         placeholder="",
-        column_config=dict.fromkeys(["Date", "Start", "End"], dates)
-        | {"Visitors": st.column_config.NumberColumn(format="localized")},
+        column_config=dict.fromkeys(["Date", "Start", "End"], columns.date()) | {"Visitors": columns.count()},
     )

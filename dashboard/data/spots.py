@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard import state
-from dashboard.data import changes
+from dashboard import state, widgets
+from dashboard.data import changes, columns
 from dashboard.maps import Map
-from dashboard.text import distinct, listed, md, plain_errors
+from dashboard.text import listed, md, plain_errors
 from engine.core.region import Region
 from engine.inputs.coordinates import read_place
 from engine.workspace.store import Workspace
@@ -14,9 +14,7 @@ from engine.workspace.store import Workspace
 PLACE_HELP = "Right-click the spot on a web map, and copy its coordinates."
 COLUMNS = {
     "name": st.column_config.TextColumn("Name", required=True),
-    "capacity": st.column_config.NumberColumn(
-        "Capacity", help="Visitors a day at which to warn of crowding", min_value=1, format="localized"
-    ),
+    "capacity": columns.count("Capacity", help="Visitors a day at which to warn of crowding", min_value=1),
     "lat": st.column_config.NumberColumn("Latitude", min_value=-90, max_value=90, format="%.5f"),
     "lon": st.column_config.NumberColumn("Longitude", min_value=-180, max_value=180, format="%.5f"),
 }
@@ -39,7 +37,7 @@ def show(workspace: Workspace | None, region: Region) -> None:
             atlas.show(atlas.dots(), "data-map")
             atlas.legend({})
     if workspace:
-        names = distinct(region.spots["name"].to_dict())
+        names = widgets.spot_names()
         add, place, remove = st.columns(3)
         with add, st.card("Add a spot", icon=":material/add_location_alt:"), plain_errors():
             _add(workspace, region.calendar.country)
@@ -54,6 +52,7 @@ def _table(workspace: Workspace | None, spots: pd.DataFrame) -> None:
     st.data_editor(
         spots.reset_index(drop=True),
         column_config=COLUMNS,
+        height="content" if len(spots) <= 12 else 440,
         hide_index=True,
         disabled=not workspace,
         key=key,

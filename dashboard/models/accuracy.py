@@ -7,13 +7,15 @@ import streamlit as st
 
 from dashboard import state
 from dashboard.models import jobs, report
-from dashboard.text import day
 from engine.core.errors import InputError
 from engine.evaluation.accuracy import QUICK_SPOTS, Accuracy, quick_backtest
 from engine.forecasters.base import PRETRAINED_MODEL, model_class
 from engine.forecasters.shelf import PRETRAINED
 from engine.jobs.results import Results
 from engine.jobs.tasks import Testing
+from engine.planning.wording import counted, day, span
+
+ENOUGH_ORIGINS = 28
 
 
 @state.cached()
@@ -47,18 +49,17 @@ def tested() -> None:
             jobs.button(f"Test {in_use}", Testing(model=in_use))
     if len(names) > 1:
         name = st.segmented_control("Model", names, default=name, required=True, label_visibility="collapsed")
-    rows = found[name].rows
-    report.show(found[name], "tested")
+    rows, quick = found[name].rows, name not in kept()
+    spots = f", for the {QUICK_SPOTS} busiest spots" * (quick and len(source.region.spots) > QUICK_SPOTS)
     with st.container(horizontal=True, vertical_alignment="center"):
-        quick = name not in kept()
-        spots = f", for the {QUICK_SPOTS} busiest spots" * (quick and len(source.region.spots) > QUICK_SPOTS)
-        st.caption(
-            f"{'A quick test' if quick else 'A test'} of {name}: forecasts were made from "
-            f"{rows.origin.nunique():,} past days{spots}, each with only what was known on that day, and held "
-            f"against the counts from {day(rows.date.min(), True)} to {day(rows.date.max(), True)}."
+        report.headline(
+            found[name],
+            f"{'A quick, rough test' if quick else 'A test'} of the {name} model on {_days(rows)}: forecasts "
+            f"from {counted(rows.origin.nunique(), 'past day')}{spots}, each with only what was known then.",
         )
         if quick:
             jobs.button("Run the full test", Testing())
+    report.show(found[name], "tested")
 
 
 @state.cached()
@@ -87,12 +88,17 @@ def issued() -> None:
         st.page_link("views/data.py", label="Go to the Data page", icon=":material/database:")
         return
     rows = accuracy.rows
-    if len(models := list(rows.model.unique())) > 1:
-        if model := st.segmented_control("Only the forecasts of", models):
-            accuracy = Accuracy(rows := rows[rows.model == model])
-    report.show(accuracy, "issued")
-    days = rows.origin.nunique()
-    st.caption(
-        f"The forecasts really issued from {days:,} day{'s' * (days > 1)}, held against the counts from "
-        f"{day(rows.date.min(), True)} to {day(rows.date.max(), True)}. A few weeks are too short to judge by."
+    models = list(rows.model.unique())
+    if len(models) > 1 and (model := st.segmented_control("Only the forecasts of", models)):
+        accuracy = Accuracy(rows := rows[rows.model == model])
+    origins = rows.origin.nunique()
+    report.headline(
+        accuracy,
+        f"The forecasts that you were shown for {_days(rows)}, made from {counted(origins, 'day')}."
+        + " That is too few to judge by." * (origins < ENOUGH_ORIGINS),
     )
+    report.show(accuracy, "issued")
+
+
+def _days(rows: pd.DataFrame) -> str:
+    return span(rows.date.min(), rows.date.max(), True)

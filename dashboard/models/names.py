@@ -1,5 +1,7 @@
 """Each model in a manager's words."""
 
+from math import isnan
+
 from engine.forecasters.shelf import PRETRAINED
 
 DESCRIPTIONS = {
@@ -15,5 +17,5 @@ ONE_DAY = ("dsgat-paper", "sdm-lstm")
 LAST_WEEK = "Same as last week"
 
 
-def percent(value: float, decimals: int = 0) -> str:
-    return "–" if value != value else f"{value:.{decimals}f}%"
+def share(value: float, decimals: int = 0) -> str:
+    return "–" if isnan(value) else f"{value:.{decimals}f}%"

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard import charts, colours, downloads, state
-from dashboard.models.names import LAST_WEEK, percent
+from dashboard import charts, colours, downloads, state, widgets
+from dashboard.models.names import LAST_WEEK, share
 from dashboard.text import chart_text, distinct
 from engine.evaluation.accuracy import Accuracy
 
@@ -19,43 +19,25 @@ SHARES = {
     "above": ("More came", colours.CROWDED, 10),
 }
 ERROR_HELP = "All the misses, too high or too low, in percent of all the visitors counted (WAPE)."
+RANGE_HELP = "The likely range should hold on 8 days in 10. Days known to be closed are left out."
+
+
+def headline(accuracy: Accuracy, basis: str) -> None:
+    """`basis` says which forecasts these are."""
+    overall = accuracy.overall
+    with st.container(gap=None):
+        if overall.notna().error:
+            st.subheader(
+                f"For every 100 visitors, our forecasts were off by {overall.error:.0f}. "
+                f"“{LAST_WEEK}” was off by {overall.last_week:.0f}.",
+                anchor=False,
+            )
+        st.caption(basis)
 
 
 def show(accuracy: Accuracy, key: str) -> None:
     overall, by_lead, by_kind, by_spot = accuracy.overall, *map(accuracy.by, ("lead", "holiday", "spot_id"))
-    if overall.notna().error:
-        st.markdown(
-            f"#### For every 100 visitors, our forecasts were off by {overall.error:.0f}. "
-            f"“{LAST_WEEK}” was off by {overall.last_week:.0f}.",
-            anchors=False,
-        )
-    longest = by_lead.index.max()
-    errors = {
-        "Error for the next day": by_lead.reindex([1]).iloc[0],
-        f"Error up to {longest} days ahead" if longest > 1 else "Error on all days": overall,
-        "Error on holidays": by_kind.reindex([True]).iloc[0],
-    }
-    *columns, last = st.columns(4)
-    for column, (label, row) in zip(columns, errors.items(), strict=True):
-        known = pd.notna(row.error)
-        column.metric(
-            label,
-            percent(row.error, 1),
-            f"{LAST_WEEK}: {percent(row.last_week, 1)}" if known else "No such day yet",
-            "green" if row.error < row.last_week else "orange" if known else "gray",
-            delta_arrow="off",
-            help=ERROR_HELP,
-            border=True,
-        )
-    last.metric(
-        "Counts inside the range",
-        percent(overall.held),
-        "The aim is 80%" if pd.notna(overall.held) else "No ranges",
-        "gray",
-        delta_arrow="off",
-        help="The likely range should hold on 8 days in 10. Days known to be closed are left out.",
-        border=True,
-    )
+    _key_figures(overall, by_lead, by_kind)
     _said_and_was(accuracy, key)
     left, right = st.columns(2)
     with left:
@@ -73,14 +55,29 @@ def show(accuracy: Accuracy, key: str) -> None:
         downloads.csv(f"accuracy-{key}", lambda: table)
 
 
+def _key_figures(overall: pd.Series, by_lead: pd.DataFrame, by_kind: pd.DataFrame) -> None:
+    longest = by_lead.index.max()
+    errors = {
+        "Error for the next day": by_lead.reindex([1]).iloc[0],
+        f"Error up to {longest} days ahead" if longest > 1 else "Error on all days": overall,
+        "Error on holidays": by_kind.reindex([True]).iloc[0],
+    }
+    with st.container(horizontal=True, key="figures"):
+        for label, row in errors.items():
+            note = f"{LAST_WEEK}: {share(row.last_week, 1)}" if pd.notna(row.error) else "No such day yet"
+            widgets.figure(label, share(row.error, 1), note, ERROR_HELP)
+        note = "The aim is 80%" if pd.notna(overall.held) else "This model gives no range"
+        widgets.figure("Counts inside the range", share(overall.held), note, RANGE_HELP)
+
+
 def _said_and_was(accuracy: Accuracy, key: str) -> None:
     region = state.source().region
     spots = accuracy.by("spot_id").visitors.sort_values(ascending=False).index
-    names = distinct(region.spots["name"][spots].to_dict())
+    names = widgets.spot_names()
     card = st.card("We said, and it was", icon=":material/history_edu:")
     with card.header_extras:
         spot = st.selectbox(
-            "Spot", list(names), format_func=names.get, label_visibility="collapsed", width=240
+            "Spot", list(spots), format_func=names.__getitem__, label_visibility="collapsed", width=240
         )
         notices = [label for label, days in NOTICE.items() if days <= accuracy.rows.lead.max()]
         notice = st.segmented_control(
@@ -88,7 +85,7 @@ def _said_and_was(accuracy: Accuracy, key: str) -> None:
             notices,
             default=notices[0],
             required=True,
-            format_func="Said at least {} before".format,
+            format_func="At least {} before".format,
             label_visibility="collapsed",
         )
     said = accuracy.said_and_was(spot, NOTICE[notice])

@@ -5,11 +5,11 @@ import streamlit as st
 
 from dashboard import state
 from dashboard.models import accuracy, jobs
-from dashboard.models.names import DESCRIPTIONS, LAST_WEEK, ONE_DAY, percent
-from dashboard.text import day
+from dashboard.models.names import DESCRIPTIONS, LAST_WEEK, ONE_DAY, share
 from engine.evaluation.accuracy import compare
 from engine.forecasters.shelf import PRETRAINED
 from engine.jobs.tasks import Testing
+from engine.planning.wording import day
 
 FIGURES = {
     "next_day": "Next day",
@@ -37,7 +37,7 @@ def show() -> None:
             column.caption(title)
         for name in [name for name in DESCRIPTIONS if name in usable or name in table.index]:
             first, *figures, last = st.columns(WIDTHS, vertical_alignment="center")
-            first.markdown(f"**{name}**  \n:small[:gray[{DESCRIPTIONS[name]} {_history(name, table)}]]")
+            first.markdown(f"**{name}**  \n:small[{DESCRIPTIONS[name]}  \n:gray[{_history(name, table)}]]")
             for column, figure in zip(figures, FIGURES, strict=True):
                 column.markdown(_figure(table, name, figure))
             with (
@@ -67,10 +67,10 @@ def _figure(table: pd.DataFrame, name: str, figure: str) -> str:
         return "–"
     value = table.loc[name, figure]
     if figure in ("last_week", "held"):
-        return f":gray[{percent(value, int(figure == 'last_week'))}]"
+        return f":gray[{share(value, int(figure == 'last_week'))}]"
     rivals = table[figure] if figure == "next_day" else table[figure].drop(list(ONE_DAY), errors="ignore")
     best = len(rivals) > 1 and _alike(table) and round(value, 1) == round(rivals.min(), 1)
-    return f":green[**{percent(value, 1)}**]" if best else percent(value, 1)
+    return f":green[**{share(value, 1)}**]" if best else share(value, 1)
 
 
 def _history(name: str, table: pd.DataFrame) -> str:
@@ -84,5 +84,5 @@ def _history(name: str, table: pd.DataFrame) -> str:
         kept = accuracy.kept().get(name)
         own = ", with your own settings" if kept is not None and kept.attrs.get("settings") else ""
         test = "Quick test" if kept is None else "Tested"
-        words.append(f"{test} from {day(table.loc[name, 'first'], True)}{own}.")
+        words.append(f"{test} on the days from {day(table.loc[name, 'first'], True)}{own}.")
     return " ".join(words)

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, downloads, state
+from dashboard import charts, colours, downloads, state
 from dashboard.models import jobs
 from dashboard.text import md
 from engine.evaluation.studies.result import StudyResult
@@ -13,6 +13,10 @@ from engine.jobs.results import Results
 from engine.jobs.tasks import Studying
 
 BUDGETS = {"Quick look": Budget(2, 10, 730), "As in the papers": Budget()}
+READING = (
+    "wape is the next day's error in percent of the visitors counted. A column that ends in sd is the spread "
+    "over seeds: a gap between rows that is smaller than it may be chance."
+)
 
 
 @state.cached()
@@ -40,18 +44,21 @@ def show() -> None:
         if name == "backbones" and len(state.source().region.reviews):
             st.caption("It downloads a second text encoder, of 1.1 GB.")
         jobs.button("Run the study", Studying(name=name, budget=BUDGETS[size]), primary=True)
-    result = _result(name)
-    with right, st.card(STUDIES[name].question, caption=md(result.conditions) if result else None):
+    with right:
+        _show_result(name, _result(name))
+
+
+def _show_result(name: str, result: StudyResult | None) -> None:
+    with st.card(STUDIES[name].question, caption=md(result.conditions) if result else None):
         if result is None:
-            st.info(
-                "This study has not been run on this region. A quick look takes minutes, and a full one hours."
-            )
+            st.info("Not run on this region yet. A quick look takes minutes, and a full study hours.")
             return
         # The card carries the title, and the theme the colours.
-        figure = go.Figure(result.figure)
-        charts.show(figure.update_layout(title=None, template="none", margin_t=50))
-        st.dataframe(result.table.round(3), hide_index=True)
-        for note in result.notes:
+        figure = go.Figure(result.figure).update_layout(title=None, template="none", margin_t=50)
+        figure.update_xaxes(automargin=True).update_yaxes(automargin=True)
+        charts.show(figure.update_polars(bgcolor=colours.tint(colours.MUTED, 0.05)))
+        st.dataframe(result.table.round(3), hide_index=True, placeholder="")
+        for note in (READING, *result.notes):
             st.caption(md(note))
         with st.container(horizontal=True):
             downloads.csv(name, lambda: result.table.assign(conditions=result.conditions))

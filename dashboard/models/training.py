@@ -1,6 +1,7 @@
 """The forms that start training and the encoding of reviews."""
 
 from contextlib import suppress
+from itertools import cycle
 
 import numpy as np
 import streamlit as st
@@ -10,6 +11,7 @@ from dashboard.models import jobs
 from dashboard.models.names import DESCRIPTIONS, ONE_DAY
 from engine.core.errors import InputError
 from engine.core.run import choose_device
+from engine.forecasters.base import DEFAULT_MODEL
 from engine.jobs.tasks import Encoding, Testing, Training
 from engine.jobs.tuning import KNOBS, defaults
 from engine.reviews.encoding import has_text
@@ -37,32 +39,42 @@ def show() -> None:
 
 
 def _form() -> None:
-    model = st.segmented_control("Model", list(KNOBS), default="blend", required=True, key="retrain-model")
+    model = st.segmented_control(
+        "Model", list(KNOBS), default=DEFAULT_MODEL, required=True, key="retrain-model"
+    )
     st.caption(DESCRIPTIONS[model])
     with st.container(horizontal=True, gap="medium"):
         test = st.checkbox("Test it on past days first", True, help="This trains it twice.")
         use = st.checkbox("Use it when it is ready", model not in ONE_DAY, key=f"retrain-use-{model}")
-    settings = {}
-    with st.expander("Settings", icon=":material/tune:"), st.container(horizontal=True):
-        device = st.selectbox("Device", _devices(), format_func=DEVICES.__getitem__, width=230)
-        seed = st.number_input("Seed", 0, 2**32 - 1, help="The same seed gives the same model.", width=230)
-        for path, default in defaults(model).items():
-            knob, number = KNOBS[model][path], type(default)
-            value = st.number_input(
-                knob.label,
-                number(knob.least),
-                number(knob.most),
-                default,
-                step=1 if number is int else default / 10,
-                format="%d" if number is int else "%g",
-                key=f"retrain-{model}-{path}",
-                width=230,
-            )
-            if value != default:
-                settings[path] = value
     with st.container(horizontal=True):
-        jobs.button("Train", Training(model=model, settings=settings, test=test, use=use), True, seed, device)
-        jobs.button("Only test", Testing(model=model, settings=settings), False, seed, device)
+        buttons = st.container(horizontal=True, width="content")
+        with st.popover("Settings", icon=":material/tune:", type="tertiary"):
+            left, right = st.columns(2)
+            device = left.selectbox("Device", _devices(), format_func=DEVICES.__getitem__)
+            seed = right.number_input("Seed", 0, 2**32 - 1, help="The same seed gives the same model.")
+            settings = _changed_settings(model)
+    with buttons:
+        training = Training(model=model, settings=settings, test=test, use=use)
+        jobs.button("Train", training, primary=True, seed=seed, device=device)
+        jobs.button("Only test", Testing(model=model, settings=settings), seed=seed, device=device)
+
+
+def _changed_settings(model: str) -> dict[str, float]:
+    settings = {}
+    for (path, default), column in zip(defaults(model).items(), cycle(st.columns(2))):
+        knob, number = KNOBS[model][path], type(default)
+        value = column.number_input(
+            knob.label,
+            number(knob.least),
+            number(knob.most),
+            default,
+            step=1 if number is int else default / 10,
+            format="%d" if number is int else "%g",
+            key=f"retrain-{model}-{path}",
+        )
+        if value != default:
+            settings[path] = value
+    return settings
 
 
 def _devices() -> list[str]:

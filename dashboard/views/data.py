@@ -1,28 +1,23 @@
 """Bring data in, say what odd days were, and keep the spots and the calendar."""
 
-
 import streamlit as st
 
-from dashboard import regions, state
+from dashboard import regions, state, widgets
 from dashboard.data import adding, calendar, changes, history, new_region, odd_days, spots, weather
-from engine.core.errors import InputError
+from dashboard.text import plain_errors
 from engine.workspace.store import Workspace
 
 workspace = Workspace(regions.address()) if Workspace.is_at(regions.address()) else None
-region, problem = None, None
-try:
-    region = state.source().region
-except InputError as error:
-    problem = str(error)
+region = None
 
-st.header("Data", anchor=False)
-st.caption(
-    "Your counts, spots and calendar. They stay on this machine, and each change is in the next forecast."
-)
+widgets.title("Data", "Your counts, spots and calendar. They stay on this machine.")
 with st.container(key="news"):
     changes.show_news()
-    if workspace is None:
-        new_region.offer_copy(region, problem)
+    # A workspace with no counts cannot be opened, and this is the page that gives it some.
+    with plain_errors():
+        region = state.source().region
+    if region and not workspace:
+        new_region.offer_copy(region)
 
 tabs = {}
 if workspace:
@@ -40,8 +35,8 @@ if workspace:
     tabs["Settings"] = lambda: new_region.settings(workspace)
     tabs["New region"] = new_region.show
 
-if "data_tab" in st.session_state:
-    st.session_state["data"] = st.session_state.pop("data_tab")
+if changes.NEXT_TAB in st.session_state:
+    st.session_state["data"] = st.session_state.pop(changes.NEXT_TAB)
 for tab, show in zip(st.tabs(list(tabs), key="data", bind="query-params"), tabs.values(), strict=True):
     if tab.open:
         with tab:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard import widgets
 from dashboard.models import accuracy, jobs, shelf, studies, training
 
 TABS = {
@@ -11,8 +12,7 @@ TABS = {
     "Studies": [studies.show],
 }
 
-st.header("Models", anchor=False)
-st.caption("How far to trust the forecasts, and how to fit them to your region.")
+widgets.title("Models", "How far to trust the forecasts, and how to fit them to your region.")
 jobs.show()
 for tab, parts in zip(st.tabs(list(TABS), key="models", bind="query-params"), TABS.values(), strict=True):
     if tab.open:

@@ -22,6 +22,8 @@ DAY_SECONDS = 86_400
 _HALF_DAY = "[上下]午|午[前後]|오[전후]"
 _CLOCK = rf"[\st_日일)](?:{_HALF_DAY})?\s*\d{{1,2}}(?::\d|\s*[時时点시]|\s*[ap]m\b).*"
 _ERA = re.compile(rf"({'|'.join(ERAS)})\s*(\d{{1,3}}|元)(?=[年./-])")
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]*"
+_YEARLESS = re.compile(rf"\d\d?\s*[-/.月월]\s*\d\d?[.日일]?|\d\d?\W*{_MONTH}|{_MONTH}\W*\d\d?")
 _MONTH_WORDS = [re.compile(pattern) for pattern in MONTHS]
 
 
@@ -126,7 +128,11 @@ def read_moments(table: Table, column: int, optional: bool = False) -> Moments:
     texts = day_parts.dictionary.to_pylist()
     days = _read_days(table, column, texts, day_codes)[day_codes]
     blank = (table.grid.looks[used] == Look.BLANK)[codes]
-    table.refuse(np.isnat(days) & ~(blank & optional), column, "is not a date. Write it like 2024-01-31.")
+    if (bad := np.isnat(days) & ~(blank & optional)).any():
+        yearless = _YEARLESS.fullmatch(texts[day_codes[bad.argmax()]])
+        table.refuse(
+            bad, column, f"{'has no year' if yearless else 'is not a date'}. Write it like 2024-01-31."
+        )
 
     seconds, offset = read_clocks(cut.field("clock"))
     fraction = np.array([float(text) % 1 if re.fullmatch(r"\d{5}\.\d+", text) else 0 for text in texts])

@@ -97,9 +97,9 @@ def _encode(columns: list[pa.ChunkedArray]) -> tuple[np.ndarray, pa.Array]:
     chunks = [chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks]
     raw = pc.dictionary_encode(pa.chunked_array(chunks, pa.large_string()).fill_null(""))
     codes, texts = np.concatenate([chunk.indices for chunk in raw.chunks]), raw.chunks[-1].dictionary
-    if not matches(texts, r"[^ -~]|^[' ]| $").any():
+    if not matches(texts, r"[^ -~]|^[' =]| $").any():
         return codes, texts
-    clean = pc.dictionary_encode(pc.utf8_trim_whitespace(_where(texts, r"[^ -~]|^'", _clean)))
+    clean = pc.dictionary_encode(pc.utf8_trim_whitespace(_where(texts, r"[^ -~]|^['=]", _clean)))
     return clean.indices.to_numpy()[codes], clean.dictionary
 
 
@@ -133,5 +133,8 @@ def _where(texts: pa.Array, pattern: str, change: Callable[[str], str]) -> pa.Ar
 def _clean(text: str) -> str:
     if text.startswith("'") and re.match(FORMULA, text):
         text = text[1:]
+    # Exports write ="007" to stop a spreadsheet from dropping the zeros.
+    elif guarded := re.fullmatch(r'="([^"]*)"', text):
+        text = guarded[1]
     text = text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", _UNSEEN.sub("", text))

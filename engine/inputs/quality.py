@@ -13,6 +13,7 @@ COLUMNS = ["spot_id", "start", "end", "days", "problem", "detail", "proposed", "
 STUCK_DAYS = 4
 SPIKE_RATIO = 4
 SPIKE_REACH = 14
+CEILING_REACH = 91
 
 
 def quality_report(region: Region, held: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -108,6 +109,8 @@ def _spikes(region: Region, counts: np.ndarray) -> np.ndarray:
 
 
 def _full(region: Region, status: np.ndarray) -> np.ndarray:
-    """Capacity is only a level to warn at, so a count well above it shows that nobody was turned away."""
-    share = region.visits.to_numpy() / region.spots.capacity.to_numpy()
-    return (status == Status.SOLD_OUT) | ((status == Status.OBSERVED) & (share >= 0.995) & (share <= 1.005))
+    """Capacity is only a level to warn at. Where the months around pass it, it turns nobody away."""
+    share = region.visits / region.spots.capacity
+    ceiling = share.rolling(2 * CEILING_REACH + 1, center=True, min_periods=1).max()
+    reached = ((share >= 0.995) & (ceiling <= 1.005)).to_numpy()
+    return (status == Status.SOLD_OUT) | ((status == Status.OBSERVED) & reached)

@@ -111,27 +111,37 @@ class Editing:
 
         "observed" also releases a count that is held back. For days to come, add a closure or a cap.
         """
+        self.set_statuses([(spot_id, start, end)], status)
+
+    def set_statuses(self, spans: Iterable[tuple[str, Day, Day]], status: Status | str | None) -> None:
+        """The same for several spans, each a spot with its first and last day: all or none."""
         if isinstance(status, str):
             if (name := fold(status).replace(" ", "_").replace("-", "_")) not in STATUSES:
                 raise InputError(unknown(status, STATUSES, "the statuses"))
             status = Status(STATUSES.index(name))
-        first, last = pd.Timestamp(start), pd.Timestamp(end)
-        if last < first:
-            raise InputError(f"The days end on {last:%Y-%m-%d}, before they start on {first:%Y-%m-%d}.")
-        check_region("That range", 1, (last - first).days)
-        dates = pd.date_range(first, last).to_series()
         with database.writing(self.file) as db:
-            _check_spots(db, [spot_id])
-            cells = Cells(db, dates, pd.Series(spot_id, dates.index))
-            values = np.full(len(dates), np.nan if status is None else float(status))
-            if status in (Status.OBSERVED, Status.SOLD_OUT):
-                values[np.isnan(cells.get(counts.KIND, "visitors"))] = np.nan
-                if np.isnan(values).all():
-                    raise InputError(f'"{spot_id}" has no count on those days. Import one first.')
-            if status is None:
-                values[~np.isnan(cells.get(counts.KIND, "status"))] = UNSTATED
-            cells.set(counts.KIND, "stated", values)
+            for spot_id, start, end in spans:
+                _set_status(db, spot_id, pd.Timestamp(start), pd.Timestamp(end), status)
             check_region("The workspace", 1, day_span(db, counts.KIND))
+
+
+def _set_status(
+    db: Connection, spot_id: str, first: pd.Timestamp, last: pd.Timestamp, status: Status | None
+) -> None:
+    if last < first:
+        raise InputError(f"The days end on {last:%Y-%m-%d}, before they start on {first:%Y-%m-%d}.")
+    check_region("That range", 1, (last - first).days)
+    _check_spots(db, [spot_id])
+    dates = pd.date_range(first, last).to_series()
+    cells = Cells(db, dates, pd.Series(spot_id, dates.index))
+    values = np.full(len(dates), np.nan if status is None else float(status))
+    if status in (Status.OBSERVED, Status.SOLD_OUT):
+        values[np.isnan(cells.get(counts.KIND, "visitors"))] = np.nan
+        if np.isnan(values).all():
+            raise InputError(f'"{spot_id}" has no count on those days. Import one first.')
+    if status is None:
+        values[~np.isnan(cells.get(counts.KIND, "status"))] = UNSTATED
+    cells.set(counts.KIND, "stated", values)
 
 
 def _check_spots(db: Connection, spot_ids: Iterable[str | None]) -> None:

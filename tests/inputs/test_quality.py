@@ -47,3 +47,10 @@ def test_holiday_peaks_shared_peaks_closing_days_and_late_openings_are_no_faults
         counts.loc[:"2024-02-01", "b"] = np.nan
 
     assert report(plant) == set()
+
+
+def test_a_count_that_meets_a_capacity_by_chance_is_not_sold_out():
+    def plant(counts):
+        counts.loc[["2024-05-02", "2024-06-12"], "b"] = [1900, 1500]
+
+    assert report(plant) == set()

@@ -100,7 +100,8 @@ def test_several_spots_read_the_same_long_wide_or_turned(text):
         ("date,visitors\n2024-03-14,5\n2024-02-30,6", 'row 3: "2024-02-30" .* not a date'),
         ("date,visitors\n2024-03-14,5\n,6\n2024-03-16,7", "row 3: the empty cell .* not a date"),
         ("date,visitors\n2024-03-14,5\n2024-13-4x,6", "row 3"),
-        ("date,visitors\n3月14日,5\n3月15日,6", "not a date"),
+        ("date,visitors\n3月14日,5\n3月15日,6", "row 2: .* has no year"),
+        ("date,visitors\n14-Mar,5\n15-Mar,6", "row 2: .* has no year"),
         ("date,visitors\n2024-03-14,5\n2204-03-15,6\n2024-03-16,7", "row 3: 2204-03-15 .* mistyped"),
         ("date,visitors\n2204-03-15,6", "mistyped"),
         ("date,visitors\n2024-03-14,2,300\n2024-03-15,1,250", "row 2: there are more cells"),
@@ -142,6 +143,10 @@ def test_the_option_that_a_refusal_names_settles_it():
 def test_ids_stay_text_and_one_spot_keeps_one_spelling():
     text = "date,spot_id,visitors\n2024-03-14,007,1\n2024-03-14,NA,2\n2024-03-15,NA,3\n2024-03-16,na ,4"
     assert read(text) == {"03-14 007": 1, "03-14 NA": 2, "03-15 NA": 3, "03-16 NA": 4}
+
+
+def test_a_cell_written_as_a_formula_to_keep_its_zeros_is_its_text():
+    assert read('date,spot_id,visitors\n="2024-03-14",="007",1') == {"03-14 007": 1}
 
 
 def test_spreadsheet_day_numbers_are_dates_under_any_header():
