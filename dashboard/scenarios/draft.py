@@ -1,7 +1,8 @@
 """The scenario that a session is working on, and the results that sessions share."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 import pandas as pd
 import streamlit as st
@@ -24,11 +25,15 @@ UNNAMED = "My scenario"
 
 @dataclass(frozen=True)
 class Draft:
-    """`holiday` is the break that it started from, and `previous` the draft to go back to."""
+    """`holiday` is the break that it started from, and `previous` the draft to go back to.
+
+    `number` is different for each draft of a session.
+    """
 
     scenario: Scenario
     holiday: Break | None = None
     previous: "Draft | None" = None
+    number: int = field(default_factory=count().__next__)
 
     @property
     def dates(self) -> pd.DatetimeIndex:
@@ -44,16 +49,17 @@ def current() -> Draft:
     """A demo opens on the example. Each region has a draft of its own."""
     source = state.source()
     if _key() not in st.session_state:
-        st.session_state[_key()] = Draft(
-            starters.example(source.region) if source.name in DEMOS else Scenario(name=UNNAMED)
-        )
+        scenario = starters.example(source.region) if source.name in DEMOS else Scenario(name=UNNAMED)
+        st.session_state[_key()] = Draft(scenario)
     draft = st.session_state[_key()]
-    return (
-        replace(draft, holiday=None) if draft.holiday and draft.holiday.end <= source.region.origin else draft
-    )
+    over = draft.holiday and draft.holiday.end <= source.region.origin
+    return replace(draft, holiday=None) if over else draft
 
 
 def start(scenario: Scenario, holiday: Break | None = None) -> None:
+    """A file may give a spot by its name, where the form needs its id. A fault shows with the results."""
+    with suppress(InputError):
+        scenario = scenario.fitted(state.source().region)
     st.session_state[_key()] = Draft(scenario, holiday, current())
 
 

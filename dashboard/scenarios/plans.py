@@ -1,161 +1,103 @@
-"""Freeze a forecast or a scenario, and hold it against the counts as they come in."""
+"""A frozen plan against the counts, as they come in."""
 
 import pandas as pd
 import streamlit as st
 
-from dashboard import charts, colours, downloads, state
-from dashboard.scenarios import draft, parts
+from dashboard import charts, colours, downloads, state, widgets
+from dashboard.scenarios import draft, freezing, parts
 from dashboard.text import md, plain_errors
-from engine.core.ahead import Ahead
-from engine.core.spans import HORIZON
 from engine.planning.plan import Plan
-from engine.planning.scenario import DAY
 from engine.planning.totals import Window
 from engine.planning.wording import about, between, counted, day, percent, span
 from engine.workspace.saved import PLAN
 
-CHOSEN = "plan_chosen"
-
 
 def show() -> None:
-    left, right = st.columns([1, 2.9])
-    with (
-        left,
-        st.card(
-            "Freeze a plan", icon=":material/lock:", caption="New counts and models leave a plan as it is."
-        ),
-    ):
-        _freezer()
+    left, right = st.columns([1, 2.8])
+    caption = "New counts and models leave a plan as it is."
+    with left, st.card("Freeze a plan", icon=":material/lock:", caption=caption, height="content"):
+        freezing.show()
     with right, plain_errors():
         if names := list(draft.saved().documents(PLAN))[::-1]:
             _plan(names)
         else:
-            st.info(
-                "No plan is frozen yet. Freeze one, and as counts come in you will see it here against them."
-            )
-            st.button("Show me with the last two weeks", icon=":material/history:", on_click=_replay)
-
-
-def _freezer() -> None:
-    region, scenarios = state.source().region, draft.choices()
-    options = {f"Forecast, next {HORIZON} days": None} | {
-        f"Scenario: {name}": found for name, found in scenarios.items()
-    }
-    holiday = draft.current().holiday or draft.next_long_break()
-    whole = holiday and f"Forecast, {holiday.name}"
-    choice = st.selectbox("What to freeze", [*options, *filter(None, [whole])])
-    scenario = options.get(choice)
-    with plain_errors():
-        dates = scenario.fitted(region).span(region) if scenario else state.forecast().dates
-        dates = holiday.dates[holiday.dates > region.origin] if holiday and choice == whole else dates
-        st.caption(span(dates[0], dates[-1], year=True))
-        about_it = (
-            scenario.name[:150]
-            if scenario
-            else holiday.name[:150]
-            if holiday and choice == whole
-            else "Forecast"
-        )
-        name = st.text_input("Plan name", f"{about_it}, as of {day(region.origin, year=True)}", max_chars=200)
-        if st.button("Freeze", type="primary", icon=":material/lock:"):
-            days = max((dates[-1] - region.origin).days, HORIZON)
-            forecast = draft.outcome(scenario, dates[-1]).forecast if scenario else state.forecast(days)
-            _keep(Plan.freeze(name.strip(), forecast, state.model().name, dates, scenario))
-
-
-def _keep(plan: Plan) -> None:
-    draft.saved().save_plan(plan)
-    st.session_state[CHOSEN] = plan.name
-
-
-def _replay() -> None:
-    with plain_errors():
-        region = state.source().region
-        then = region.until(region.origin - HORIZON * DAY)
-        forecast = state.model().predict(then, Ahead.from_region(then, HORIZON))
-        _keep(
-            Plan.freeze(
-                f"Replay from {day(then.origin, year=True)}", forecast, state.model().name, replay=True
-            )
-        )
+            st.info("No plan is frozen yet. Freeze one, and the counts show against it as they come in.")
+            st.button("Show me with the last two weeks", icon=":material/history:", on_click=freezing.replay)
 
 
 def _plan(names: list[str]) -> None:
-    region = state.source().region
     with st.container(horizontal=True, vertical_alignment="center"):
-        name = st.selectbox("Plan", names, key=CHOSEN, label_visibility="collapsed")
-        spot = parts.spot_picker("plan_spot")
+        name = st.selectbox("Plan", names, key=freezing.CHOSEN, label_visibility="collapsed")
+        spots = parts.chosen_spots()
         with st.popover("Delete", icon=":material/delete:", type="tertiary", key=f"plan_delete_{len(names)}"):
             st.caption("A deleted plan cannot be brought back.")
             st.button("Delete this plan", on_click=draft.saved().delete_document, args=[PLAN, name])
-    plan, spots = draft.saved().plan(name), spot and [spot]
-    made = f"Made by {plan.model} from the counts to {day(plan.origin, year=True)}."
-    if plan.scenario:
-        made += (
-            " It assumes: "
-            + "; ".join(change.describe(region.spots["name"]) for change in plan.scenario.changes)
-            + "."
-        )
-    if plan.replay:
-        made += " It is a replay of days already counted, which flatters a model trained on them."
-    st.caption(md(made))
-    if spot and spot not in plan.spot_ids:
+    plan = draft.saved().plan(name)
+    st.caption(md(_origin(plan)))
+    if spots and spots[0] not in plan.spot_ids:
         st.info("That spot was added after this plan was frozen.")
         return
     _figures(plan, spots)
-    planned, days = (
-        Window(plan.dates, spots).totals(plan.forecast, "date"),
-        plan.against(region, "date", spots),
-    )
+    _curves(plan, spots)
+    _table(plan)
+
+
+def _origin(plan: Plan) -> str:
+    names = state.source().region.spots["name"]
+    words = f"Made by {plan.model} from the counts to {day(plan.origin, year=True)}."
+    if plan.scenario.changes:
+        words += f" It assumes: {'. '.join(change.describe(names) for change in plan.scenario.changes)}."
+    if plan.replay:
+        words += " It is a replay of days already counted, which flatters a model trained on them."
+    return words
+
+
+def _figures(plan: Plan, spots: list[str] | None) -> None:
+    region = state.source().region
+    whole = Window(plan.dates, spots).totals(plan.forecast).iloc[0]
+    so_far = plan.against(region, spots=spots).iloc[0]
+    with st.container(horizontal=True, key="figures"):
+        days = span(plan.first, plan.last)
+        widgets.figure(f"Plan, {days}", about(whole.likely), parts.likely(whole.low, whole.high))
+        if pd.isna(so_far.actual):
+            widgets.figure("Actual", "No counts yet", "Add them on the Data page")
+            return
+        days = f"{(plan.dates <= region.origin).sum()} of {counted(len(plan.dates), 'day')}"
+        widgets.figure(
+            f"Actual, {days}", f"{so_far.actual:,.0f}", f"Planned for these: {about(so_far.likely)}"
+        )
+        verdict = "This plan has no range"
+        if pd.notna(so_far.in_range):
+            verdict = f"{'Inside' if so_far.in_range else 'Outside'} {between(so_far.low, so_far.high)}"
+        widgets.figure("Against plan", percent(so_far.difference_pct), verdict)
+
+
+def _curves(plan: Plan, spots: list[str] | None) -> None:
+    region = state.source().region
+    days, whole = plan.against(region, "date", spots), Window(plan.dates, spots).totals(plan.forecast, "date")
     # Where some spots have no count, the plan for that day is cut down to the others.
-    planned = days[["likely", "low", "high"]].where(days.actual.notna(), planned)
-    calendar = plan.scenario.calendar(region.calendar) if plan.scenario else region.calendar
-    chart = parts.daily_chart(calendar, plan.dates, spot)
+    planned = days[whole.columns].where(days.actual.notna(), whole)
+    chart = parts.daily_chart(plan.scenario.calendar(region.calendar), plan.dates, spots, 340)
     if plan.forecast.has_ranges:
         charts.band(chart, planned.low, planned.high, "Planned range")
     charts.line(chart, planned.likely, "Plan", colours.FORECAST, width=3)
     charts.line(chart, days.actual, "Actual", colours.ACTUAL)
     chart.update_traces(mode="lines+markers", selector={"name": "Actual"})
     charts.show(chart)
-    if days.actual.notna().any():
-        _tables(plan)
 
 
-def _figures(plan: Plan, spots: list[str] | None) -> None:
-    region = state.source().region
-    whole, so_far = (
-        Window(plan.dates, spots).totals(plan.forecast).iloc[0],
-        plan.against(region, spots=spots).iloc[0],
-    )
-    with st.container(horizontal=True):
-        parts.figure(f"Plan, {span(plan.first, plan.last)}", about(whole.likely), parts.likely(whole))
-        if pd.isna(so_far.actual):
-            parts.figure("Actual", "No counts yet", "They show here once you add them on the Data page.")
-            return
-        days = f"{plan.days_counted(region)} of {counted(len(plan.dates), 'day')}"
-        parts.figure(
-            f"Actual, {days}",
-            f"{so_far.actual:,.0f}",
-            f"The plan for the same counts was {about(so_far.likely)}",
-        )
-        verdict = (
-            ""
-            if pd.isna(so_far.in_range)
-            else f"{'Inside' if so_far.in_range else 'Outside'} the range, {between(so_far.low, so_far.high)}"
-        )
-        parts.figure("Against plan", percent(so_far.difference_pct), verdict)
-
-
-def _tables(plan: Plan) -> None:
+def _table(plan: Plan) -> None:
     region = state.source().region
     spots = plan.against(region, "spot_id").dropna(subset="actual").sort_values("likely", ascending=False)
+    if spots.empty:
+        return
     shown = pd.DataFrame(
         {
             "Spot": region.spots["name"].reindex(spots.index),
             "Plan": spots.likely.round(),
             "Planned range": list(map(between, spots.low, spots.high)),
             "Actual": spots.actual,
-            "Against plan": spots.difference_pct,
+            "Against plan": spots.difference_pct.round(1),
             "In range": spots.in_range.map({True: "Yes", False: "No"}),
         }
     )

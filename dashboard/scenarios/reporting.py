@@ -13,6 +13,7 @@ from engine.planning.scenario import DAY, Scenario
 from engine.planning.wording import span
 
 OUTLOOKS = (7, HORIZON, 28)
+PREVIEW_HEIGHT = 1300
 
 
 def show() -> None:
@@ -36,7 +37,8 @@ def show() -> None:
     st.caption(
         "It opens in any browser and prints on A4. For one every morning, schedule `scenicast report`."
     )
-    st.iframe(page, height="content", alt="The report")
+    # A frame cannot size itself to a page that allows no script.
+    st.iframe(page, height=PREVIEW_HEIGHT, alt="The report")
 
 
 @state.cached("Making the report…")

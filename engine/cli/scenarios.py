@@ -45,7 +45,7 @@ def try_scenario(
     from engine.planning.evidence import weigh
     from engine.planning.outcome import Outcome
     from engine.planning.totals import Window
-    from engine.planning.wording import about, between, percent, span
+    from engine.planning.wording import about, between, percent, span, turned_away
 
     outcome = Outcome.build(scenario, region, model, baseline)
     for found in weigh(outcome, region, model):
@@ -57,10 +57,6 @@ def try_scenario(
         f"({between(total.scenario_low, total.scenario_high)}), against {about(total.baseline)} without it "
         f"({percent(total.change_pct)})."
     )
-    if total.turned_away:
-        say(
-            f"Turned away: {total.turned_away:,.0f}, of whom {total.diverted:,.0f} get in elsewhere and "
-            f"{total.lost:,.0f} are lost, if {scenario.diverted_pct:g}% try another spot."
-        )
-    table = outcome.to_frame()
-    return table.round(dict.fromkeys(table.select_dtypes("float"), 1))
+    if moved := turned_away(total.turned_away, total.diverted, scenario.diverted_pct):
+        say(moved)
+    return outcome.to_frame()

@@ -1,16 +1,16 @@
 """One change of a scenario: what is different, where and on which days."""
 
-from collections.abc import Mapping
 from datetime import date
 from typing import Annotated, Any, Literal, Self, get_args
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from engine.core.errors import InputError, unknown
 from engine.core.region import WEATHER
 from engine.inputs.table import listed
+from engine.planning.checked import Checked, Number
 from engine.planning.wording import span
 
 Kind = Literal["holiday", "workday", "weather", "sentiment", "driver", "event", "closure", "cap"]
@@ -30,35 +30,6 @@ WEATHER_WORDS = {
     "wind_kmh": "wind of {:g} km/h",
 }
 LONGEST_NAME = 200
-
-
-def _not_a_flag(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-Number = Annotated[float, BeforeValidator(_not_a_flag), Field(allow_inf_nan=False)]
-
-
-class Checked(BaseModel):
-    """Frozen values that are checked when made."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
-
-    @classmethod
-    def from_values(cls, values: Mapping[str, Any]) -> Self:
-        """As the constructor, but a fault is told in plain words."""
-        for key in sorted(values.keys() - cls.model_fields.keys()):
-            raise InputError(unknown(key, cls.model_fields, f"the keys ({', '.join(cls.model_fields)})"))
-        try:
-            return cls(**values)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            key, reason = fault["loc"][0], fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
-            if fault["type"] == "missing":
-                raise InputError(f"{key} is missing.") from None
-            raise InputError(f"{key} is {fault['input']!r:.60}, but {reason}.") from None
 
 
 class Change(Checked):

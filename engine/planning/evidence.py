@@ -16,10 +16,11 @@ from engine.planning.precedents import Precedents
 from engine.planning.scenario import DAY, Scenario
 from engine.planning.wording import counted, more_or_fewer, percent, signed
 
-Basis = Literal["From the model", "Your assumption", "No history", "Not used"]
+Basis = Literal["From the model", "Assumption", "No history", "Not used"]
 FEW_DAYS = 3
 CLOSEST_DAYS = 12
 LEFT_ALONE = "The forecast is left as it was, which does not show that it has no effect."
+IDLE = "It changes nothing on a likely day, though it may on a busy one."
 INPUT_WORDS = {
     "precip_mm": "rain",
     "temp_c": "temperature",
@@ -53,10 +54,7 @@ class Evidence:
         alone = Scenario(changes=(change,), diverted_pct=0)
         effects = _effects(change, Outcome.build(alone, precedents.region, model, baseline))
         if change.is_assumption:
-            idle = (
-                () if any(effects) else ("It changes nothing on a likely day, though it may on a busy one.",)
-            )
-            return cls(change, "Your assumption", past, idle, *effects)
+            return cls(change, "Assumption", past, () if any(effects) else (IDLE,), *effects)
 
         unused = [name for name in change.inputs if not model.uses(name)]
         cautions = [f"The model {model.name} does not use {_word(name)}." for name in unused]
@@ -85,14 +83,12 @@ class Evidence:
         """The effect in a sentence, or nothing."""
         if np.isnan(self.effect_pct) or not (self.effect_pct or self.effect):
             return ""
-        when = "the days after" if self.change.kind == "sentiment" else "those days"
-        whole = (
-            ", counting the days around" if self.change.kind in ("holiday", "workday", "sentiment") else ""
-        )
-        return (
-            f"On its own: {more_or_fewer(self.effect_pct)} visitors on {when}, "
-            f"and {signed(self.effect)} in all{whole}."
-        )
+        kind, share = self.change.kind, more_or_fewer(self.effect_pct)
+        when = "that day" if self.change.start == self.change.end else "those days"
+        if kind in ("holiday", "workday"):
+            return f"On its own: {signed(self.effect)} visitors, counting the days around; {share} on {when}."
+        when = "the days after" if kind == "sentiment" else when
+        return f"On its own: {signed(self.effect)} visitors, or {share} on {when}."
 
     @property
     def precedent(self) -> str:
@@ -140,8 +136,7 @@ def _lacking(change: Change, precedents: Precedents, unused: list[str]) -> list[
     """A sentence for each thing that the change needs and the region's past does not hold."""
     region = precedents.region
     if change.kind == "event":
-        events = region.calendar.events
-        held = {e.name for e in events if e.kind == "event" and e.start <= region.origin.date()}
+        held = {event.name for event in precedents.events}
         hint = " State an uplift instead."
         return [] if change.name in held else [unknown(change.name, held, "your past events") + hint]
     if change.kind == "driver" and change.name not in region.driver_names:

@@ -29,6 +29,11 @@ class Break:
     def dates(self) -> pd.DatetimeIndex:
         return pd.date_range(self.start, self.end, unit="us")
 
+    @property
+    def title(self) -> str:
+        """With its year, and short enough for a scenario's name."""
+        return f"{self.name[:100]} {self.start.year}"
+
     def last_year(self, calendar: Calendar) -> "Break | None":
         """The break of the same festival a year before, wherever it fell."""
         festivals = set(calendar.days(self.dates).festival) - {""}

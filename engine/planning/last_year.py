@@ -10,6 +10,7 @@ from engine.core.calendar import Calendar
 from engine.core.forecast import Forecast
 from engine.core.region import Region
 from engine.planning.holidays import breaks_between
+from engine.planning.outcome import LIKELY
 from engine.planning.plan import admissions
 from engine.planning.scenario import DAY
 from engine.planning.wording import counted, span
@@ -52,13 +53,13 @@ class LastYear:
     @property
     def totals(self) -> pd.Series:
         """Each spot's total, where every day has a counterpart with a count."""
-        return self.counts.sum(skipna=False, min_count=1) * (
-            1 if len(self.dates) == len(self.matches) else np.nan
-        )
+        totals = self.counts.sum(skipna=False, min_count=1)
+        return totals if len(self.dates) == len(self.matches) else totals * np.nan
 
     @property
     def words(self) -> str:
-        return f"A day, against {self.label}" if self.a_day.notna().any() else "No counts from a year before"
+        known = self.a_day.notna().any()
+        return f"Daily average, against {self.label}" if known else "No counts from a year before"
 
     def daily(self, spots: pd.Index) -> pd.Series:
         """The total of `spots` on each of this year's days' counterparts, where all of them were counted."""
@@ -75,20 +76,18 @@ class LastYear:
         return 100 * (both.now / both.then - 1) if both.then else np.nan
 
     def _now(self, forecast: Forecast) -> pd.Series:
-        return (
-            pd.DataFrame(forecast.quantiles[..., 1], forecast.dates, forecast.spot_ids).loc[self.dates].mean()
-        )
+        likely = pd.DataFrame(forecast.quantiles[..., LIKELY], forecast.dates, forecast.spot_ids)
+        return likely.loc[self.dates].mean()
 
 
 def same_days(calendar: Calendar, dates: pd.DatetimeIndex) -> pd.Series:
     """A day of a break has the same day of that break. Any other has an ordinary day on its weekday."""
     matches = pd.Series(pd.NaT, dates, "datetime64[us]")
+    off = calendar.days(dates).day_off.to_numpy()
     for weeks in WEEKS_BACK:
         earlier = dates - 7 * weeks * DAY
         then = calendar.days(earlier)
-        alike = ~then.in_break.to_numpy() & (
-            then.day_off.to_numpy() == calendar.days(dates).day_off.to_numpy()
-        )
+        alike = ~then.in_break.to_numpy() & (then.day_off.to_numpy() == off)
         matches = matches.fillna(pd.Series(earlier.where(alike), dates))
     for holiday in breaks_between(calendar, dates[0], dates[-1]):
         before = holiday.last_year(calendar)

@@ -67,14 +67,21 @@ class Outcome:
     def lost(self) -> np.ndarray:
         return np.maximum(self.turned_away - self.diverted, 0)
 
+    def flows_on(self, dates: pd.DatetimeIndex) -> pd.DataFrame:
+        """`flows` summed over those days, the largest first, without those of less than half a person."""
+        flows = self.flows[self.flows.date.isin(dates)]
+        flows = flows.groupby(["from_spot_id", "to_spot_id"], as_index=False).agg({"visitors": "sum"})
+        return flows[flows.visitors >= 0.5].sort_values("visitors", ascending=False)
+
     def to_frame(self) -> pd.DataFrame:
-        """The forecast's columns, then `baseline_q50` and who is moved on the likely day."""
+        """The forecast's columns, then `baseline_q50` and who is moved on the likely day, to one decimal."""
         known = ~np.isnan(self.forecast.demand[..., LIKELY])
         moved = {name: getattr(self, name) for name in ("turned_away", "diverted", "lost", "received")}
         columns = {"baseline_q50": self.baseline.quantiles} | moved
-        return self.forecast.to_frame().assign(
+        table = self.forecast.to_frame().assign(
             **{name: values[..., LIKELY][known] for name, values in columns.items()}
         )
+        return table.round(dict.fromkeys([*QUANTILES, *columns], 1))
 
 
 def horizon(region: Region, *scenarios: Scenario) -> int:

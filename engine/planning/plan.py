@@ -13,7 +13,7 @@ from engine.core.errors import InputError
 from engine.core.forecast import Coupling, Forecast
 from engine.core.region import Region
 from engine.core.status import Status
-from engine.planning.scenario import DAY, Scenario
+from engine.planning.scenario import Scenario
 from engine.planning.totals import By, Window
 
 
@@ -28,7 +28,7 @@ class Plan(BaseModel):
 
     name: str
     model: str
-    scenario: Scenario | None
+    scenario: Scenario
     replay: bool
     origin: date
     first: date
@@ -54,7 +54,7 @@ class Plan(BaseModel):
         return cls(
             name=name,
             model=model,
-            scenario=scenario,
+            scenario=scenario or Scenario(),
             replay=replay,
             origin=forecast.origin.date(),
             first=dates[0].date(),
@@ -96,9 +96,6 @@ class Plan(BaseModel):
             difference_pct=100 * (table.actual / table.likely.where(table.likely > 0) - 1),
             in_range=inside.astype("boolean").where(table.low.notna()),
         )
-
-    def days_counted(self, region: Region) -> int:
-        return int((self.dates < region.origin + DAY).sum())
 
 
 def admissions(region: Region) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.ahead import SENTIMENT
+from engine.core.calendar import Event
 from engine.core.region import Region
 from engine.core.status import Status
 from engine.core.trailing import shift
@@ -37,6 +38,12 @@ class Precedents:
     @cached_property
     def days(self) -> pd.DataFrame:
         return self.region.calendar.days(self.region.dates)
+
+    @property
+    def events(self) -> list[Event]:
+        """The listed shows and fairs that have begun by the last count."""
+        last = self.region.origin.date()
+        return [e for e in self.region.calendar.events if e.kind == "event" and e.start <= last]
 
     @cached_property
     def ordinary(self) -> np.ndarray:

@@ -23,9 +23,10 @@ from engine.planning.outlook import Outlook, first_day, today
 from engine.planning.plan import admissions
 from engine.planning.scenario import DAY, Scenario
 from engine.planning.totals import Window
-from engine.planning.wording import counted, day
+from engine.planning.wording import counted, day, span
 
 FRESH_DAYS = 3
+PROVISIONAL = "That year's days off are not announced yet, so the calendar is provisional."
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +53,14 @@ class Report:
         """`period` is a holiday or so many days from today; with none, the scenario's days or two weeks."""
         made = today(region)
         if isinstance(period, Break):
-            title, dates = f"{period.name} {period.start.year}", period.dates
+            title, dates = period.title, period.dates
         elif scenario and period is None:
             title, dates = scenario.name, scenario.fitted(region).span(region)
         else:
-            title, dates = (
-                "Visitor outlook",
-                pd.date_range(first_day(region, made), periods=period or HORIZON, unit="us"),
-            )
-        if scenario and dates[0] <= region.origin:
-            raise InputError(f"{title} has begun or is over, so no scenario applies to it. Leave one out.")
+            title = "Visitor outlook"
+            dates = pd.date_range(first_day(region, made), periods=period or HORIZON, unit="us")
+        if scenario:
+            _check_overlap(scenario, region, dates)
         days = max((dates[-1] - region.origin).days, horizon(region, *filter(None, [scenario])))
         forecast = model.predict(region, Ahead.from_region(region, days))
         report = cls(region, model.name, title, dates, _with_counts(forecast, region, dates), made)
@@ -93,10 +92,9 @@ class Report:
     @cached_property
     def days(self) -> pd.DataFrame:
         """By date: `likely, low, high`, `holiday`, `day_off`, and `last_year` on `last_year_date`."""
-        calendar = (
-            self.outcome.scenario.calendar(self.region.calendar) if self.outcome else self.region.calendar
-        )
-        days, spots = calendar.days(self.dates), self.spots.index[self.spots.likely.notna()]
+        scenario = self.outcome.scenario if self.outcome else Scenario()
+        days = scenario.calendar(self.region.calendar).days(self.dates)
+        spots = self.spots.index[self.spots.likely.notna()]
         return (
             Window(self.dates)
             .totals(self.forecast, "date")
@@ -130,9 +128,9 @@ class Report:
         found = ["The data is simulated."] * region.simulated
         if self.days_counted == len(self.dates):
             gaps = names[admissions(region).reindex(self.dates).isna().any()]
-            return found + [f"Counts are missing, so the totals fall short, for: {listed(gaps)}."] * (
-                len(gaps) > 0
-            )
+            if len(gaps):
+                found.append(f"Counts are missing, so the totals fall short, for: {listed(gaps)}.")
+            return found
         found += filter(None, [staleness(region, self.made, FRESH_DAYS)])
         silent = np.isin(region.status[-FRESH_DAYS - 1 :], [Status.MISSING, Status.FAULTY]).all(axis=0)
         lacking = names.index.isin(self.outlook.lacking)
@@ -143,7 +141,7 @@ class Report:
         if lacking.any():
             found.append(f"Left out, for lack of usable counts: {listed(names[lacking])}.")
         if region.calendar.days(self.dates).provisional.any():
-            found.append("That year's days off are not announced yet, so the calendar is provisional.")
+            found.append(PROVISIONAL)
         return found
 
 
@@ -154,6 +152,17 @@ def staleness(region: Region, now: pd.Timestamp, most_days: int) -> str | None:
     return (
         f"The counts are stale: the last is from {day(region.origin, year=True)}, {counted(age, 'day')} ago."
     )
+
+
+def _check_overlap(scenario: Scenario, region: Region, dates: pd.DatetimeIndex) -> None:
+    days, own = span(dates[0], dates[-1], year=True), scenario.fitted(region).span(region)
+    if dates[0] <= region.origin:
+        raise InputError(f"Counts are already in for {days}, so no scenario applies. Leave the scenario out.")
+    if scenario.changes and not own.isin(dates).any():
+        raise InputError(
+            f'"{scenario.name}" is about {span(own[0], own[-1], year=True)}, and the report about {days}. '
+            "Report on the scenario's days, or leave the scenario out."
+        )
 
 
 def _with_counts(forecast: Forecast, region: Region, dates: pd.DatetimeIndex) -> Forecast:

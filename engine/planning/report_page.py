@@ -1,5 +1,7 @@
 """A report as one HTML file, with no script and nothing to fetch."""
 
+import inspect
+
 import jinja2
 import numpy as np
 import pandas as pd
@@ -19,16 +21,7 @@ def to_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    words = (
-        wording.about,
-        wording.between,
-        wording.counted,
-        wording.day,
-        wording.percent,
-        wording.signed,
-        wording.span,
-    )
-    pages.globals |= {word.__name__: word for word in words} | {"known": pd.notna}
+    pages.globals |= dict(inspect.getmembers(wording, inspect.isfunction), known=pd.notna)
     days, attention = report.days, report.outlook.attention
     pressing = attention[attention.level.isin(["crowded", "busy"])].join(report.region.spots["name"])
     return pages.get_template("report.html").render(

@@ -14,7 +14,8 @@ from engine.core.region import Region
 from engine.core.spans import HORIZON
 from engine.inputs.matching import SpotIndex
 from engine.inputs.words import fold
-from engine.planning.change import LONGEST_NAME, Change, Checked, Number
+from engine.planning.change import LONGEST_NAME, Change
+from engine.planning.checked import Checked, Number
 
 MOST_CHANGES = 400
 DAY = pd.Timedelta(days=1)

@@ -13,13 +13,13 @@ from engine.inputs.options import Options
 from engine.planning.change import Change
 from engine.planning.scenario import MOST_CHANGES, Scenario, located
 
-LARGEST_FILE = 2**22
+LARGEST_MB = 4
 
 
 def read_scenario(file: File, country: str | None = None) -> Scenario:
     """Read a file as an editor saved it. One that states no name is named after the file."""
-    if len(content := content_of(file)) > LARGEST_FILE:
-        raise InputError(f"{file.name} is too large for a scenario file: the limit is 4 MB.")
+    if len(content := content_of(file)) > LARGEST_MB * 2**20:
+        raise InputError(f"{file.name} is too large for a scenario file: the limit is {LARGEST_MB} MB.")
     try:
         text = decode(file.name, content, Options(country=country)).decode()
     except InputError:

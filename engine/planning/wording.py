@@ -44,6 +44,19 @@ def span(first: date, last: date, year: bool = False) -> str:
     )
 
 
+def diverted_and_lost(turned_away: float, diverted: float) -> str:
+    """In whole people, who add up to those turned away."""
+    return f"{round(diverted):,} go elsewhere, {round(turned_away) - round(diverted):,} are lost"
+
+
+def turned_away(count: float, diverted: float, diverted_pct: float) -> str:
+    """Two sentences, or nothing if nobody is."""
+    if not round(count):
+        return ""
+    moved = diverted_and_lost(count, diverted)
+    return f"{round(count):,} are turned away. If {diverted_pct:g}% try another spot: {moved}."
+
+
 def counted(number: int, thing: str) -> str:
     """1 day, 2 days."""
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
