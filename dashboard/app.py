@@ -25,7 +25,6 @@ page = st.navigation(
     [
         st.Page(f"views/{title.lower()}.py", title=title, icon=f":material/{icon}:")
         for title, icon in PAGES.items()
-        if (HERE / "views" / f"{title.lower()}.py").exists()
     ],
     position="top",
 )

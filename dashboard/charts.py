@@ -5,12 +5,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard import colours
+from dashboard.labels import shortened
 from dashboard.text import chart_text
 from engine.core.calendar import Calendar
 
 HALF_DAY = pd.Timedelta(hours=12)
-# More names than this would run into each other.
-MOST_NAMED_SPANS = 6
+# Names that start closer together than this share of a chart would run into each other.
+NAME_ROOM = 0.2
 
 
 def figure(height: int = 340, **layout: object) -> go.Figure:
@@ -61,22 +62,25 @@ def band(
 
 
 def shade(chart: go.Figure, spans: pd.DataFrame, legend: str, colour: str) -> None:
-    """Tint the days from each `start` to `end`, and write any `name` on them."""
+    """Tint the days from each `start` to `end`."""
     area = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
     look = {"fillcolor": colours.tint(colour, 0.16), "name": legend, "legendgroup": legend}
     chart.layout.shapes += tuple(
         area | look | {"x0": start - HALF_DAY, "x1": end + HALF_DAY, "showlegend": number == 0}
         for number, (start, end) in enumerate(zip(spans.start, spans.end, strict=True))
     )
-    if "name" in spans and len(spans) <= MOST_NAMED_SPANS:
-        place = {"yref": "paper", "y": 1, "yanchor": "top", "xanchor": "left", "showarrow": False}
-        chart.layout.annotations += tuple(
-            place | {"x": start - HALF_DAY, "text": chart_text(name), "font": {"size": 11, "color": colour}}
-            for start, name in zip(spans.start, spans["name"], strict=True)
-        )
 
 
 def shade_holidays(chart: go.Figure, calendar: Calendar, dates: pd.DatetimeIndex) -> None:
+    """Tint the holiday breaks, and name those that have room, the longest first."""
     breaks = calendar.breaks(dates)
-    inside = breaks.assign(start=breaks.start.clip(lower=dates[0]), end=breaks.end.clip(upper=dates[-1]))
-    shade(chart, inside, "Holiday", colours.HOLIDAY)
+    breaks = breaks.assign(start=breaks.start.clip(lower=dates[0]), end=breaks.end.clip(upper=dates[-1]))
+    shade(chart, breaks, "Holiday", colours.HOLIDAY)
+    room, named = NAME_ROOM * (dates[-1] - dates[0]), []
+    look = {"yref": "paper", "y": 1, "yanchor": "top", "xanchor": "left", "showarrow": False}
+    font = {"size": 11, "color": colours.HOLIDAY}
+    for name, start, _, _ in breaks.sort_values("length", ascending=False, kind="stable").to_numpy():
+        if all(abs(start - other) > room for other in [*named, dates[-1]]):
+            named.append(start)
+            text = chart_text(shortened(name.split(" (")[0]))
+            chart.add_annotation(look, x=start - HALF_DAY, text=text, font=font)

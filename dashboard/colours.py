@@ -11,6 +11,8 @@ HOLIDAY = "#8B6FD8"
 ACTUAL = MUTED = "#7C8896"
 # Less than usual to more than usual.
 DIVERGING = (QUIET, "#B9C2CB", CROWDED)
+# The same, where the usual is worth seeing too.
+LEVELS = (QUIET, CALM, BUSY)
 # Displeased to pleased.
 MOOD = (CROWDED, "#B9C2CB", CALM)
 

@@ -5,13 +5,12 @@ from contextlib import suppress
 import streamlit as st
 
 from dashboard import basemap, regions, state
-from dashboard.text import day, md
+from dashboard.text import md
 from engine.api import Source
 from engine.core.errors import InputError
 from engine.jobs.job import Jobs
-from engine.planning.outlook import STALE_DAYS, today
-
-FRESH_DAYS = 3
+from engine.planning.outlook import FRESH_DAYS, STALE_DAYS, today
+from engine.planning.wording import day
 
 
 def show() -> None:

@@ -17,10 +17,10 @@ from dashboard.camera import Camera, unwrapped
 from dashboard.colours import rgb
 from dashboard.text import JOINER
 
-HEIGHT = 520
+HEIGHT = 540
 FONT = "'Source Sans', 'Noto Sans', 'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif"
-# A label hides while its box, which is sized in metres, is drawn smaller than this.
-LABEL_BOX = 400
+# A label hides while its box, which is sized in metres, is drawn lower than this many pixels.
+LABEL_BOX = 64
 TOOLTIP = {
     "html": "<b>{name}</b><br>{detail}",
     "style": {
@@ -50,6 +50,7 @@ class Map:
     spots: pd.DataFrame
     sizes: pd.Series | None = None
     height: int = HEIGHT
+    pitch: float = 0
 
     @cached_property
     def placed(self) -> pd.DataFrame:
@@ -60,7 +61,7 @@ class Map:
 
     @cached_property
     def camera(self) -> Camera:
-        return Camera.fit(self.placed, self.height)
+        return Camera.fit(self.placed, self.height, self.pitch)
 
     @cached_property
     def positions(self) -> pd.Series:
@@ -79,8 +80,12 @@ class Map:
         detail: pd.Series | str = "",
         sizes: pd.Series | None = None,
         chosen: str | None = None,
+        halos: pd.Series | None = None,
     ) -> list[pydeck.Layer]:
-        """The spots and their names. Each series is by spot id; `detail` is plain text for the tooltip."""
+        """The spots and their names. Each series is by spot id.
+
+        `detail` is plain text for the tooltip. `halos` gives some spots a second colour.
+        """
         table = self.placed[["name"]].assign(colour=colour, detail=detail)
         table = table.fillna({"colour": colours.MUTED, "detail": ""})
         radii = self.radii(self.placed["size"] if sizes is None else sizes).tolist()
@@ -98,11 +103,17 @@ class Map:
             )
         ]
         paper, ink = rgb(colours.paper()), rgb(colours.ink())
-        glow = [{key: row[key] for key in ("at", "r", "fill")} for row in rows[: labels.MOST_LABELS]]
+        haloed = (
+            (table.colour if halos is None else halos.reindex(table.index)).reset_index(drop=True).dropna()
+        )
+        glow = [
+            {"at": rows[row]["at"], "r": radii[row], "fill": rgb(fill, 0.16 if halos is None else 0.45)}
+            for row, fill in haloed.head(labels.MOST_LABELS).items()
+        ]
         ring = [rows[self.placed.index.get_loc(chosen)]] if chosen in self.placed.index else []
         outlined = {"stroked": True, "line_width_units": "'pixels'", "get_line_width": 1.5}
         return [
-            _circles("glow", glow, get_radius="r * 1.9", get_fill_color="fill", opacity=0.025),
+            _circles("glow", glow, get_radius="r * 1.3 + 5", get_fill_color="fill"),
             _circles(
                 # Streamlit dims the other spots after a click, until the clicked layer is gone.
                 f"spots-{ring[0]['row'] if ring else ''}",
@@ -122,13 +133,13 @@ class Map:
                 get_text="text",
                 get_pixel_offset="offset",
                 get_content_box="box",
-                content_cutoff_pixels=[LABEL_BOX, 0],
+                content_cutoff_pixels=[0, LABEL_BOX],
                 get_size=labels.FONT_SIZE,
                 get_color=ink,
                 character_set="'auto'",
                 font_family=pydeck.types.String(FONT),
                 font_weight=600,
-                font_settings={"sdf": True, "fontSize": 48, "buffer": 8, "radius": 12},
+                font_settings={"sdf": True, "fontSize": 48, "buffer": 8, "radius": 12, "smoothing": 0.2},
                 outline_width=5,
                 outline_color=paper,
                 parameters={"depthCompare": "always"},
@@ -150,8 +161,7 @@ class Map:
                 "from": start,
                 "to": end,
                 "width": round(width, 2),
-                "faint": rgb(colour, 0.3),
-                "full": rgb(colour, 0.9),
+                "rgb": rgb(colour)[:3],
                 "name": _inert(f"{first} → {second}"),
                 "detail": _inert(detail),
             }
@@ -165,8 +175,8 @@ class Map:
             id=name,
             get_source_position="from",
             get_target_position="to",
-            get_source_color="faint",
-            get_target_color="full",
+            get_source_color="[rgb[0], rgb[1], rgb[2], 70]",
+            get_target_color="[rgb[0], rgb[1], rgb[2], 235]",
             get_width="width",
             get_height=0.2,
             # Leaning the arcs over keeps them curved from above, and parts the two directions of a link.
@@ -240,7 +250,7 @@ class Map:
                 "at": at,
                 "text": _inert(name),
                 "offset": offset.round().tolist(),
-                "box": [-side / 2, 0, side, -1],
+                "box": [0, -side / 2, -1, side],
             }
             for at, name, offset, side in zip(self.positions, names, offsets, sides, strict=True)
             if not np.isnan(side)

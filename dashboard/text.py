@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-import pandas as pd
 import streamlit as st
 
 from engine.core.errors import InputError
+from engine.planning.wording import about, day  # noqa: F401
 
 # It draws as nothing, and breaks up what would be read as a link, an emoji, an icon or a template.
 JOINER = "\u2060"
@@ -37,16 +37,6 @@ def distinct(names: Mapping[str, str]) -> dict[str, str]:
         seen[name] += 1
         labels[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
     return labels
-
-
-def about(count: float) -> str:
-    """A forecast to three figures: 18,400."""
-    return "–" if pd.isna(count) else f"{float(f'{count:.3g}'):,.0f}"
-
-
-def day(date: pd.Timestamp, year: bool = False) -> str:
-    """Sat 2 Jan, with or without its year."""
-    return f"{date:%a} {date.day} {date:%b}" + (f" {date.year}" if year else "")
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

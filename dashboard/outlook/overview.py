@@ -6,29 +6,29 @@ import streamlit as st
 from dashboard import state, widgets
 from dashboard.maps import Map
 from dashboard.outlook import current, spot, words
-from dashboard.text import day, md
+from dashboard.text import md
 from engine.planning.outlook import Outlook
+from engine.planning.wording import day
 
 MOST_LISTED = 25
-MAP_HEIGHT, PANEL_HEIGHT = 520, 625
 
 
 @widgets.fragment
 def show() -> None:
     outlook = current.outlook()
-    left, right = st.columns([3, 2], gap="medium")
-    # The map comes first on the page, and needs to know the spot that the panel's box holds.
-    with right.container(border=True, height=PANEL_HEIGHT, key="panel"):
-        chosen = widgets.spot_picker("Find a spot, or click one on the map")
-        panel = st.container()
+    left, panel, chosen = widgets.stage()
     with left:
         date = widgets.day_slider("day", outlook.dates, outlook.dates[0])
         atlas, rows = _atlas(outlook), outlook.table.loc[date]
         if not atlas.missing:
             details = _details(outlook, date)
-            layers = atlas.dots(rows.level.map(words.COLOURS), details, rows.expected, chosen)
+            layers = atlas.dots(
+                rows.level.map(words.COLOURS), details, rows.expected, chosen, _halos(outlook)
+            )
             atlas.show(layers, "outlook_map", widgets.choose)
-            atlas.legend(words.legend(outlook), "Larger dots expect more people.")
+            atlas.legend(
+                words.legend(outlook), "A halo shows the spot's worst day. Larger dots expect more people."
+            )
     with panel:
         if chosen is None:
             _attention(outlook)
@@ -38,7 +38,12 @@ def show() -> None:
 
 @state.cached()
 def _atlas(outlook: Outlook) -> Map:
-    return Map(outlook.region.spots, outlook.table.expected.groupby("spot_id").max(), MAP_HEIGHT)
+    return Map(outlook.region.spots, outlook.table.expected.groupby("spot_id").max())
+
+
+def _halos(outlook: Outlook) -> pd.Series:
+    worst = outlook.attention
+    return worst.level[worst.days > 0].map(words.COLOURS)
 
 
 def _details(outlook: Outlook, date: pd.Timestamp) -> pd.Series:

@@ -7,12 +7,15 @@ import streamlit as st
 
 from dashboard import charts, colours, state, widgets
 from dashboard.outlook import words
-from dashboard.text import about, day
 from engine.core.status import Status
-from engine.planning.outlook import Outlook, days_needed
-from engine.planning.reasons import Causes, surroundings
+from engine.planning.outlook import POSSIBLE, Outlook, days_needed
+from engine.planning.reasons import Causes
+from engine.planning.surroundings import surroundings
 from engine.planning.usual import WEEKS
+from engine.planning.wording import about, day
 
+# In a larger region the model is asked about a spot and those around it, which takes a moment, not minutes.
+WHOLE_REGION, NEIGHBOURS = 40, 15
 HISTORY = {"4 weeks": 28, "3 months": 91, "1 year": 365}
 ODD_DAYS = {
     Status.CLOSED: ("Closed", "square", colours.MUTED),
@@ -34,21 +37,21 @@ def show(outlook: Outlook, spot_id: str, date: pd.Timestamp) -> None:
     )
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         widgets.switch("History", {name: name for name in HISTORY}, "history")
-        st.button(
-            "All spots", on_click=widgets.choose, args=[None], icon=":material/arrow_back:", type="tertiary"
-        )
+        widgets.back()
     if row.level not in words.NO_VISITORS:
         _reasons(outlook, spot_id, date, row)
 
 
 def causes(outlook: Outlook, spot_id: str) -> Causes:
     region = outlook.region
-    return _causes(surroundings(region, spot_id), days_needed(region, outlook.dates[0], len(outlook.dates)))
+    days = days_needed(region, outlook.dates[0], len(outlook.dates))
+    return _causes(spot_id if len(region.spots) > WHOLE_REGION else None, days)
 
 
 @state.cached()
-def _causes(spots: tuple[str, ...], days: int) -> Causes:
-    return Causes.measure(state.model(), state.source().region.select(spots), days)
+def _causes(around: str | None, days: int) -> Causes:
+    region = state.source().region
+    return Causes.measure(state.model(), surroundings(region, around, NEIGHBOURS) if around else region, days)
 
 
 def _risk(row: pd.Series) -> str:
@@ -56,7 +59,7 @@ def _risk(row: pd.Series) -> str:
     text = text[0].upper() + text[1:]
     if pd.isna(row.capacity):
         return f"{text}."
-    also = f", and {words.chance(row.chance_80)} of passing 80%" if row.chance_100 >= 0.05 else ""
+    also = f", and {words.chance(row.chance_80)} of passing 80%" if row.chance_100 >= POSSIBLE else ""
     return f"{text} ({row.capacity:,.0f}){also}."
 
 

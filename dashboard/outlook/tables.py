@@ -10,9 +10,10 @@ from streamlit import column_config
 from dashboard import charts, colours, downloads, state, widgets
 from dashboard.labels import shortened
 from dashboard.outlook import current, words
-from dashboard.text import chart_text, day, distinct
+from dashboard.text import chart_text, distinct
 from engine.planning.exports import daily_table, to_geojson
 from engine.planning.outlook import DAY, Outlook, staff, today
+from engine.planning.wording import day
 
 MOST_ROWS = 30
 OPACITY = {"crowded": 0.8, "busy": 0.6, "calm": 0.14, "quiet": 0.3, "closed": 0.2, "unknown": 0.05}

@@ -5,9 +5,9 @@ import streamlit as st
 
 from dashboard import state, widgets
 from dashboard.outlook import current, words
-from dashboard.text import about, day, listed, md
+from dashboard.text import listed, md
 from engine.planning.outlook import DAY, Outlook, today
-from engine.planning.wording import counted
+from engine.planning.wording import about, counted, day
 
 YEAR = 366
 
@@ -20,7 +20,7 @@ def key_figures(outlook: Outlook) -> None:
     if len(dates) > 1:
         spans[f"{len(week)} days to {day(week[-1])}"] = week[0], week[-1]
         spans[f"Busiest day, {day(busiest)}"] = busiest, busiest
-    with st.container(horizontal=True, key="figures"):
+    with widgets.figures():
         for label, (start, end) in spans.items():
             total = _total(outlook, start, end, None)
             widgets.figure(
@@ -28,15 +28,9 @@ def key_figures(outlook: Outlook) -> None:
                 about(total.expected),
                 words.likely(total) if outlook.forecast.has_ranges else "All spots",
             )
-        breaks = region.calendar.breaks(pd.date_range(dates[0], periods=YEAR))
-        if len(breaks):
-            name, start, end, length = breaks.iloc[0]
-            when = f"Until {day(end)}" if start <= dates[0] else f"From {day(start)}"
-            widgets.figure(
-                "Holiday" if start <= dates[0] else "Next holiday",
-                md(name),
-                f"{when}, {counted(int(length), 'day')} off",
-            )
+        for holiday in region.calendar.breaks(pd.date_range(dates[0], periods=YEAR)).head(1).itertuples():
+            when = f"Until {day(holiday.end)}" if holiday.start <= dates[0] else day(holiday.start)
+            widgets.figure(f"Next holiday, {counted(holiday.length, 'day')} off", when, md(holiday.name))
     _name_lacking(outlook, outlook.lacking)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from dashboard import colours
-from dashboard.text import about
-from engine.planning.outlook import Outlook
+from engine.planning.outlook import POSSIBLE, Outlook
+from engine.planning.wording import about
 
 COLOURS = {
     "crowded": colours.CROWDED,
@@ -47,13 +47,9 @@ def likely(row: Any) -> str:
 
 def chance(value: float) -> str:
     """A forecast is never sure, so the scale stops short of both ends."""
-    return (
-        "under 1 in 10"
-        if value < 0.05
-        else "over 9 in 10"
-        if value >= 0.95
-        else f"{int(10 * value + 0.5)} in 10"
-    )
+    if value < POSSIBLE:
+        return "under 1 in 10"
+    return "over 9 in 10" if value > 1 - POSSIBLE else f"{int(10 * value + 0.5)} in 10"
 
 
 def risk(row: Any) -> str:
@@ -65,7 +61,7 @@ def risk(row: Any) -> str:
         return "about as usual" if abs(row.change) < 0.05 else f"{abs(row.change):.0%} {side} the usual"
     if pd.isna(row.chance_100):
         return f"{row.expected / row.capacity:.0%} of capacity"
-    if row.chance_100 < 0.05 <= row.chance_80:
+    if row.chance_100 < POSSIBLE <= row.chance_80:
         return f"{chance(row.chance_80)} chance of passing 80% of capacity"
     return f"{chance(row.chance_100)} chance of {'selling out' if row.capped else 'passing capacity'}"
 

@@ -4,16 +4,15 @@ import streamlit as st
 
 from dashboard import state, widgets
 from dashboard.outlook import current, overview, spot, tables, totals, words
-from dashboard.text import day, md
+from dashboard.text import md
 from engine.planning.outlook import STALE_DAYS, today
-from engine.planning.reasons import WHOLE_REGION
+from engine.planning.wording import day, span
 
 outlook = current.outlook()
 region, dates = outlook.region, outlook.dates
 stale = (today(region) - region.origin).days > STALE_DAYS
 
-span = " to ".join(day(date, stale) for date in dates[[0, -1]].unique())
-widgets.title(words.headline(outlook), f"{span}. Figures are {md(region.unit)}.")
+widgets.title(words.headline(outlook), f"{span(dates[0], dates[-1], stale)}. Figures are {md(region.unit)}.")
 with st.container():
     if stale:
         st.warning(
@@ -35,5 +34,5 @@ with right:
     totals.calculator()
 
 # With the page drawn, get the reasons ready for the first click on a spot.
-if len(region.spots) <= WHOLE_REGION:
+if len(region.spots) <= spot.WHOLE_REGION:
     spot.causes(outlook, region.spot_ids[0])

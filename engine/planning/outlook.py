@@ -8,19 +8,22 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.core.forecast import QUANTILES, Forecast
+from engine.core.forecast import Forecast
 from engine.core.region import Day, Region
 from engine.core.spans import HORIZON
+from engine.planning.totals import Window
 from engine.planning.usual import usual_counts
 
 DAY = pd.Timedelta(days=1)
-STALE_DAYS = 61
+# Counts are fresh up to the first age, and past the second no outlook from today is made of them.
+FRESH_DAYS, STALE_DAYS = 3, 61
 BUSY_SHARE = 0.8
 POSSIBLE = 0.1
 # Without a capacity, a day is judged against the usual for its weekday.
 FAR_ABOVE, ABOVE, BELOW = 0.5, 0.2, -0.2
 # A few people more at a near-empty spot are no news.
 FEWEST_EXTRA = 10
+TOTALS = {"likely": "expected", "high": "plan_for"}
 # The most pressing first.
 LEVELS = ("crowded", "busy", "quiet", "calm", "closed", "unknown")
 
@@ -111,27 +114,15 @@ class Outlook:
 
     def total(self, start: Day, end: Day, spots: Sequence[str] | None = None) -> pd.Series:
         """`low`, `expected` and `plan_for` of the sum. The expected figure is the sum of those on show."""
-        low, _, high = self.forecast.total(start, end, spots)
-        days = self.dates.slice_indexer(start, end)
-        columns = slice(None) if spots is None else self.forecast.spot_ids.get_indexer(pd.Index(spots))
-        expected = np.nansum(self.forecast.quantiles[days, columns, 1])
-        return pd.Series(
-            {"low": np.minimum(low, expected), "expected": expected, "plan_for": np.maximum(high, expected)}
-        )
+        days = self.dates[self.dates.slice_indexer(start, end)]
+        return Window(days, spots).totals(self.forecast).rename(columns=TOTALS).iloc[0]
 
     def week(self, days: int = 7) -> pd.DataFrame:
-        """By `spot_id`: `expected` and `plan_for` summed over the first `days`, and the `peak` on `busiest`."""
-        forecast = self.forecast
-        middle, high = forecast.quantiles[:days, :, 1], forecast.quantiles[:days, :, 2]
-        sums = np.quantile(forecast.samples[:, :days].sum(axis=1), QUANTILES["q90"], axis=0)
-        need = np.fmax(high, middle)
-        columns = {
-            "expected": middle.sum(axis=0),
-            "plan_for": sums if forecast.has_ranges else np.nan,
-            "busiest": self.dates[np.nan_to_num(need).argmax(axis=0)].where(need.max(axis=0) > 0),
-            "peak": need.max(axis=0),
-        }
-        return pd.DataFrame(columns, forecast.spot_ids)
+        """By `spot_id`: the `total` of the first `days`, and the `peak` to plan for on the `busiest` of them."""
+        need = np.fmax.reduce(self.forecast.quantiles[:days], axis=-1)
+        sums = Window(self.dates[:days]).totals(self.forecast, "spot_id").rename(columns=TOTALS)
+        busiest = self.dates[np.nan_to_num(need).argmax(axis=0)].where(need.max(axis=0) > 0)
+        return sums.assign(busiest=busiest, peak=need.max(axis=0))
 
 
 def staff(visitors: pd.Series, per_worker: float) -> pd.Series:

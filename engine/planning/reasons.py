@@ -8,14 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.core.ahead import SENTIMENT, Ahead
-from engine.core.geo import nearest_spots
 from engine.core.region import WEATHER, Region
 from engine.forecasters.base import Forecaster
 from engine.planning.usual import WEEKS, departures
 
 SMALLEST_CHANGE = 0.02
-# In a larger region the model is asked about a spot and those around it, which takes a moment and not minutes.
-WHOLE_REGION, NEIGHBOURS = 40, 15
 
 
 @dataclass(frozen=True)
@@ -94,14 +91,6 @@ class Causes:
         )
         trend = f" (the last week ran {lately:+.0%} on the {WEEKS} before)" if abs(lately) >= 0.05 else ""
         return f"The season{', the school break' * bool(calendar.school_break)} and the recent trend{trend}"
-
-
-def surroundings(region: Region, spot_id: str) -> tuple[str, ...]:
-    """The spots to measure causes on, for this one."""
-    if len(region.spots) <= WHOLE_REGION:
-        return tuple(region.spot_ids)
-    nearest = nearest_spots(region.spots, NEIGHBOURS)[0][region.spot_ids.get_loc(spot_id)]
-    return (spot_id, *region.spot_ids[nearest])
 
 
 def _counterfactuals(model: Forecaster, region: Region, ahead: Ahead) -> Iterator[tuple[str, Region, Ahead]]:
