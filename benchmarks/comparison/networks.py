@@ -1,5 +1,6 @@
 """The papers' neural baselines, from neuralforecast and tsl, behind the interface of `PaperNetwork`."""
 
+import logging
 from bisect import bisect_left
 from collections.abc import Callable
 
@@ -12,6 +13,9 @@ from tsl.nn import models as graph
 from benchmarks.comparison.panel import WINDOW, Panel
 from benchmarks.comparison.stgode import Stgode
 from engine.features.paper import CONTEXT, PaperFeatures
+
+# It announces each seed, and a network is built a dozen times to size it.
+logging.getLogger("lightning_fabric.utilities.seed").setLevel(logging.WARNING)
 
 DROPOUT = 0.2
 # Informer is the other paper's baseline and has no stated size, so it gets that of DSGAT-LSTM.

@@ -14,8 +14,7 @@ from engine.core.region import Region
 from engine.core.run import Run
 from engine.evaluation.studies.evidence import Evidence
 from engine.evaluation.studies.runner import Workers, run_trials
-from engine.evaluation.studies.significance import diebold_mariano
-from engine.evaluation.studies.tables import errors
+from engine.evaluation.studies.tables import errors, p_values
 from engine.evaluation.studies.trials import NEXT_DAY, Budget, Outcome, Trial, Variant
 from engine.features.paper_scaling import to_counts
 
@@ -70,10 +69,8 @@ def main(work: Path, models: str = "dsgat-paper,sdm-lstm,dsgat,blend") -> None:
     )
     table = errors(evidence).set_index("variant")[SHOWN]
     rows = evidence.rows
-    daily = (rows.q50 - rows.actual).abs().groupby([rows.date, rows.variant]).mean().unstack()
     for model in PAPERS:
-        differences = daily.drop(columns=model).sub(daily[model], axis=0)
-        table[f"p, {model}"] = differences.apply(lambda days: diebold_mariano(days.to_numpy()))
+        table[f"p, {model}"] = p_values(rows, model).droplevel(0)
     print(f"{region.name}: {budget}; {len(rows.drop_duplicates(['date', 'spot_id'])):,} forecasts a run")
     print(table.sort_values("wape").round(3).to_string(na_rep=""))
 

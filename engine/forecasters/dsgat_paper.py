@@ -23,9 +23,7 @@ from engine.nn.state import load_arrays, to_arrays
 from engine.reviews.reader import ReviewReader
 from engine.training.loop import Schedule, train
 from engine.training.paper import SCHEDULE, PaperTask
-
-# A large region trains on its latest days, up to this many counts.
-MOST_CELLS = 1_000_000
+from engine.training.span import days_to_fit
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class DsgatPaper:
     def prepare(self, history: Region, run: Run) -> PaperTask:
         """Fit the scaling and the review reader on the training span, and start a new network."""
         inputs = self.settings.inputs
-        days = min(len(history.dates), max(MOST_CELLS // len(history.spots), 8 * inputs.window))
+        days = days_to_fit(history, inputs.window)
         held_out = validation_days(days)
         training = history.until(history.dates[-held_out - 1])
         self.scaling, self.reader = PaperScaling.fit(training), ReviewReader.fit(training)

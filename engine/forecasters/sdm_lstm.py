@@ -14,7 +14,7 @@ from engine.core.errors import InputError, unknown
 from engine.core.forecast import QUANTILES, Forecast
 from engine.core.opening import admission_limit
 from engine.core.region import Region
-from engine.core.run import Progress, Run, choose_device
+from engine.core.run import Run, choose_device
 from engine.core.spans import require_history, validation_days
 from engine.features.sdm import FACTORS, Layout, SdmFeatures
 from engine.forecasters.store import part, prefixed, read_arrays, read_description, write_model
@@ -25,9 +25,8 @@ from engine.spatial.models import fit_panel
 from engine.spatial.panel import NoSpatialModel, Panel
 from engine.spatial.weights import Weighting
 from engine.training.sdm import SdmTask, SdmTraining, nudged
+from engine.training.span import days_to_fit
 
-# A large region trains on its latest days, up to this many counts.
-MOST_CELLS = 1_000_000
 ATTRIBUTION_WINDOWS = 1024
 # With too few validation days for their own quantiles, the surprises' standard normal ones stand in.
 NORMAL_RANGE = (-1.28, 0.0, 1.28)
@@ -65,16 +64,15 @@ class _Learned:
 
 @dataclass
 class SdmLstm:
-    """After `fit`, `curve` holds each epoch's losses and `notes` says what the region could not give."""
+    """After `fit`, `notes` says what the region could not give."""
 
     name: ClassVar[str] = "sdm-lstm"
     settings: SdmLstmSettings = field(default_factory=SdmLstmSettings)
-    curve: list[Progress] = field(default_factory=list, init=False, repr=False)
 
     def fit(self, history: Region, run: Run) -> Self:
         require_history(history)
         settings, history = self.settings, history.select(history.spot_ids.sort_values())
-        steps = min(len(history.dates), max(MOST_CELLS // len(history.spots), 8 * settings.window))
+        steps = days_to_fit(history, settings.window)
         # The last step has no target, and each other step's target is the day after it.
         split = steps - 1 - validation_days(steps)
         layout = Layout.from_region(history, settings.without)
@@ -88,7 +86,7 @@ class SdmLstm:
         self._links = np.array(weights.tocoo().coords)
         network = self._new_network(features.sizes).to(choose_device(run.device))
         task = SdmTask(network, features, weights, rho, split, settings.window, settings.training)
-        self.curve = task.run(run)
+        task.run(run)
         offsets = _offsets(task.validation_residuals(given=False))
         self._learned = _Learned(layout, features.sizes, tuple(history.spot_ids), rho, offsets, notes)
         self._network = network.cpu()
@@ -97,10 +95,9 @@ class SdmLstm:
     def predict(self, history: Region, ahead: Ahead) -> Forecast:
         require_history(history)
         features = self._features(history, ahead, self.settings.window)
+        window = torch.from_numpy(features.channels[-self.settings.window :])
         with torch.no_grad():
-            surprise = self._network(torch.from_numpy(features.channels[-self.settings.window :]))[
-                -1:
-            ].numpy()
+            surprise = self._network(window)[-1:].numpy()
         spread = features.scale[-1:, :, None] * (surprise[..., None] + self._learned.offsets)
         demand = np.expm1(np.maximum(features.usual[-1:, :, None] + spread, 0))
         return Forecast(history.origin, history.spot_ids, demand, admission_limit(history, ahead)[:1])

@@ -12,7 +12,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from engine.core.run import Progress, Run
+from engine.core.run import Run
 from engine.features.sdm import SdmFeatures
 from engine.nn.sdm_lstm import SdmLstmNetwork
 from engine.spatial.factors import ERROR, LAG
@@ -67,17 +67,15 @@ class SdmTask:
         self.device = network.spatial.coefficients.device
         self._phase = "spatial"
 
-    def run(self, run: Run) -> list[Progress]:
+    def run(self, run: Run) -> None:
         """The spatial path with the network fixed, then the network with that path frozen, then both."""
-        curve = []
         for self._phase in ("spatial", "temporal", "joint"):
             self.network.spatial.requires_grad_(self._phase != "temporal")
             self.network.temporal.requires_grad_(self._phase != "spatial")
             self._refresh()
             schedule = getattr(self.settings, self._phase)
-            curve += train(self.network, self, schedule, run, f"Training sdm-lstm: {self._phase}")
+            train(self.network, self, schedule, run, f"Training sdm-lstm: {self._phase}")
         self._refresh()
-        return curve
 
     def batches(self, random: np.random.Generator) -> Iterator[tuple[Tensor, Tensor]]:
         length, size = min(3 * self.window, self.split), self.settings.batch

@@ -47,8 +47,13 @@ def history(region):
 
 
 @pytest.fixture(scope="module")
-def model(history):
-    return SdmLstm(QUICK).fit(history, RUN)
+def epochs():
+    return []
+
+
+@pytest.fixture(scope="module")
+def model(history, epochs):
+    return SdmLstm(QUICK).fit(history, replace(RUN, report=epochs.append))
 
 
 def demand(model, history, ahead=None):
@@ -87,8 +92,8 @@ def test_feedback_moves_w_towards_the_truth_within_bounds(model, history):
     assert after.sum(axis=1) == pytest.approx(1)
 
 
-def test_each_phase_starts_no_worse_than_the_best_of_the_one_before(model):
-    losses = pd.DataFrame(model.curve).groupby("stage", sort=False).validation_loss
+def test_each_phase_starts_no_worse_than_the_best_of_the_one_before(model, epochs):
+    losses = pd.DataFrame(epochs).groupby("stage", sort=False).validation_loss
     assert [stage.split()[-1] for stage in losses.first().index] == ["spatial", "temporal", "joint"]
     assert (losses.first().to_numpy()[1:] <= losses.min().to_numpy()[:-1] + 1e-6).all()
 

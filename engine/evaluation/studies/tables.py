@@ -14,7 +14,10 @@ ALL_FOLDS = "All folds"
 
 
 def errors(evidence: Evidence) -> pd.DataFrame:
-    """WAPE, and the paper's three in scaled units. `daily_swing` is the spread of the days' scaled MAEs."""
+    """WAPE, and the paper's three in scaled units. `daily_swing` is the spread of the days' scaled MAEs.
+
+    `p_absolute` tests a row's daily absolute errors against those of its group's first row.
+    """
 
     def measure(rows: pd.DataFrame) -> pd.Series:
         miss, mse, variance = (
@@ -33,7 +36,7 @@ def errors(evidence: Evidence) -> pd.DataFrame:
         }
         return pd.Series(found)
 
-    return _over_seeds(evidence.rows, measure)
+    return _over_seeds(evidence.rows, measure).join(p_values(evidence.rows).rename("p_absolute"), on=ROW)
 
 
 def errors_with_validation(evidence: Evidence) -> pd.DataFrame:
@@ -53,21 +56,25 @@ def folds(evidence: Evidence) -> pd.DataFrame:
     def measure(rows: pd.DataFrame) -> pd.Series:
         return pd.Series({"wape": wape(rows), **metrics(rows, evidence.region)[["mae", "rmse", "r2"]]})
 
-    error = rows.q50 - rows.actual
-    losses = rows.assign(p_absolute=error.abs(), p_squared=error**2)
-    daily = losses.groupby([*ROW, "date"])[["p_absolute", "p_squared"]].mean()
-    table = _over_seeds(rows, measure)
-    first = table.variant.iloc[0]
-    tests = [
-        (daily.loc[group, variant] - daily.loc[group, first]).apply(
-            lambda days: diebold_mariano(days.to_numpy())
-        )
-        for group, variant in zip(table.group, table.variant, strict=True)
-    ]
-    spans = (
-        rows.groupby("group").date.agg(test_start="min", test_end="max").apply(lambda days: days.astype(str))
-    )
-    return table.join(pd.DataFrame(tests).where(table.variant != first, axis=0)).join(spans, on="group")
+    tests = pd.DataFrame({"p_absolute": p_values(rows), "p_squared": p_values(rows, power=2)})
+    spans = rows.groupby("group").date.agg(test_start="min", test_end="max").astype(str)
+    return _over_seeds(rows, measure).join(tests, on=ROW).join(spans, on="group")
+
+
+def p_values(rows: pd.DataFrame, against: str | None = None, power: int = 1) -> pd.Series:
+    """For each of `ROW`, whether its |error| ^ `power` differs from that of `against`, or its group's first.
+
+    A day's loss is the mean over spots and seeds, so this weighs the luck of the days, not of the seeds.
+    """
+    losses = (rows.q50 - rows.actual).abs() ** power
+    found = {}
+    for group, part in rows.assign(loss=losses).groupby("group"):
+        daily, first = part.pivot_table("loss", "date", "variant"), against or part.variant.iloc[0]
+        for variant, days in daily.items():
+            found[group, variant] = (
+                np.nan if variant == first else diebold_mariano((days - daily[first]).to_numpy())
+            )
+    return pd.Series(found)
 
 
 def _over_seeds(rows: pd.DataFrame, measure: Callable[[pd.DataFrame], pd.Series]) -> pd.DataFrame:

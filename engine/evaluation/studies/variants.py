@@ -45,7 +45,7 @@ def ablation(region: Region) -> list[Variant]:
         _without_reviews("Add the daily graph"),
         _paper("Add sentiment", "reviews", embeddings=False, alignment=POSTING_DAY),
         _paper("Add review embeddings", TEXTS, alignment=POSTING_DAY),
-        _paper("Full: add delay-aware alignment"),
+        _paper("Full: add delay-aware alignment", "reviews"),
         _paper("Full, shuffled sentiment", "reviews", sentiment="shuffled"),
         _paper("Full, constant sentiment", "reviews", sentiment="constant"),
         _paper("Full, static graph", "coordinates", graph=GraphSettings(geography=1.0)),

@@ -45,6 +45,16 @@ def test_folds_test_each_row_against_the_first():
     assert np.isnan(p["first"]) and p["alike"] > 0.05 and p["worse"] < 0.001
 
 
+def test_each_group_is_tested_against_its_own_first_row():
+    noise = np.random.default_rng(0).standard_normal((4, 20))
+    sizes = {("K", "3"): 0, ("K", "7"): 10, ("L", "7"): 10, ("L", "3"): 10}
+    outcomes = {
+        (*row, 0): off_by(size + luck) for (row, size), luck in zip(sizes.items(), noise, strict=True)
+    }
+    p = tables.errors(Evidence.build(REGION, outcomes)).p_absolute
+    assert p.isna().tolist() == [True, False, True, False] and p[1] < 0.001 and p[3] > 0.05
+
+
 def test_the_p_value_matches_one_worked_by_hand():
     # The mean is 2, and with one lag the variance is 2 + 2 × ½ × 0.8 = 2.8. So t = 2.673, on 4 degrees.
     assert diebold_mariano(np.arange(5.0)) == pytest.approx(0.0557, abs=1e-4)
