@@ -26,7 +26,7 @@ MOST_QUESTIONS = 12
 
 def show(workspace: Workspace, region: Region | None) -> None:
     left, right = st.columns(2)
-    caption = "As your ticket system exports them. You see what changes before anything is saved."
+    caption = "As your ticket system exports them. You see the changes first."
     with left:
         with st.card("Add files", icon=":material/upload_file:", caption=caption, height="content"):
             files = uploader("more")

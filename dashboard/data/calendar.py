@@ -77,8 +77,8 @@ def _add(workspace: Workspace, region: Region, names: dict[str, str]) -> None:
     )
     st.caption(KINDS[kind][1])
     with st.form(changes.key("event"), border=False):
+        name = st.text_input("Name", max_chars=120, placeholder=KINDS[kind][0]).strip() or KINDS[kind][0]
         with st.container(horizontal=True):
-            name = st.text_input("Name", max_chars=120, placeholder=KINDS[kind][0]).strip() or KINDS[kind][0]
             start = st.date_input("First day", today(region), EARLIEST, LATEST, width=150)
             end = st.date_input("Last day, if several", None, EARLIEST, LATEST, width=150) or start
         spots, visitors = [], None

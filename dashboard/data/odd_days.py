@@ -29,15 +29,15 @@ AROUND = pd.Timedelta(days=28)
 
 @state.cached("Looking for odd days…")
 def _report() -> pd.DataFrame:
+    """`doubtful` days look like faults but still count as real, so they come first."""
     source = state.source()
-    return source.workspace.quality_report() if source.workspace else quality_report(source.region)
+    report = source.workspace.quality_report() if source.workspace else quality_report(source.region)
+    doubtful = ~report.confirmed & (report.status == "observed") & (report.proposed == "faulty")
+    return report.assign(doubtful=doubtful).sort_values("doubtful", ascending=False, kind="stable")
 
 
 def reminder() -> None:
-    """Odd days that still count as real ones can bend the forecast, so they do not wait in their tab."""
-    report = _report()
-    doubtful = report[~report.confirmed & (report.status == "observed") & (report.proposed == "faulty")]
-    if len(doubtful):
+    if len(doubtful := _report().query("doubtful")):
         with st.card("Is the counter right?", icon=":material/troubleshoot:", height="content"):
             latest = doubtful.iloc[0]
             st.markdown(
@@ -63,7 +63,7 @@ def show(workspace: Workspace | None, region: Region) -> None:
             st.success("Nothing here needs an answer.", icon=":material/check_circle:")
         else:
             place = _table(rows, names, changes.key(f"odd-{problem}-{answered}"))
-            downloads.csv("odd-days", lambda: report)
+            downloads.csv("odd-days", lambda: report.drop(columns="doubtful"))
             chosen = rows.iloc[place]
             with (
                 right,

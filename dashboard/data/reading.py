@@ -62,16 +62,16 @@ def read(file: UploadedFile, about: About, workspace: Workspace | None) -> Readi
                 cause, settling = without_options(reading)
                 asked |= settling
                 st.warning(md(cause), icon=":material/help:")
-                if len(sample):
-                    st.dataframe(sample, hide_index=True)
             else:
                 _preview(reading, file.file_id)
-        names = [*answers, "column"]
-        _ask(file.file_id, [name for name in names if name in asked], kind, sample)
+        names = ["column", *answers]
+        _ask(file.file_id, [name for name in names if name in asked], kind, sample, "Choose")
+        if isinstance(reading, str) and len(sample):
+            st.dataframe(sample, hide_index=True)
         with st.expander("Choose columns and formats", icon=":material/tune:"):
             if isinstance(reading, Reading):
                 st.dataframe(sample, hide_index=True)
-            _ask(file.file_id, [name for name in ["column", *answers] if name not in asked], kind, sample)
+            _ask(file.file_id, [name for name in names if name not in asked], kind, sample, "Automatic")
     return reading if isinstance(reading, Reading) else None
 
 
@@ -98,7 +98,7 @@ def _read(
         return str(error)
 
 
-def _ask(file_id: str, names: list[str], kind: str, sample: pd.DataFrame) -> None:
+def _ask(file_id: str, names: list[str], kind: str, sample: pd.DataFrame, unanswered: str) -> None:
     if not names:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -107,7 +107,7 @@ def _ask(file_id: str, names: list[str], kind: str, sample: pd.DataFrame) -> Non
             if name in QUESTIONS:
                 question, words = QUESTIONS[name]
                 st.selectbox(
-                    question, list(words), None, words.__getitem__, key, placeholder="Automatic", width=260
+                    question, list(words), None, words.__getitem__, key, placeholder=unanswered, width=260
                 )
             elif name in SWITCHES:
                 st.checkbox(SWITCHES[name], key=key)

@@ -12,7 +12,7 @@ from engine.jobs.job import Job, Jobs
 from engine.jobs.tasks import Order, Task
 
 NEWS_SECONDS = 3600
-CURVES_SHOWN = 3
+CURVES_SHOWN = 2
 UNCHANGED = "The model in use is unchanged."
 
 
@@ -74,17 +74,16 @@ def _outcome(job: Job) -> None:
         ),
     }[ended]
     card = st.card(f"{job.title} {heading}", icon=f":material/{icon}:")
-    card.header_extras.button(
-        "Dismiss", type="tertiary", on_click=st.session_state.update, kwargs={"job_seen": job}
-    )
+    with card.header_extras:
+        if job.curves:
+            with st.popover("Loss curves", type="tertiary"), st.container(width=680):
+                _curves(job)
+        st.button("Dismiss", type="tertiary", on_click=st.session_state.update, kwargs={"job_seen": job})
     with card:
         if words:
             (st.markdown if ended == "cancelled" else st.error)(md(words))
         if job.notes:
-            st.markdown("\n".join(f"- {md(note)}" for note in job.notes))
-        if job.curves:
-            with st.expander("Loss curves", type="compact"):
-                _curves(job)
+            st.caption(md(" ".join(job.notes)))
         if ended in ("failed", "killed") and job.log:
             st.expander("What the job printed", type="compact").code(job.log, language=None)
 

@@ -54,7 +54,9 @@ def _show_result(name: str, result: StudyResult | None) -> None:
             st.info("Not run on this region yet. A quick look takes minutes, and a full study hours.")
             return
         # The card carries the title, and the theme the colours.
-        figure = go.Figure(result.figure).update_layout(title=None, template="none", margin_t=50)
+        figure = go.Figure(result.figure).update_layout(
+            title=None, template="none", margin={"t": 50, "r": 50}
+        )
         figure.update_xaxes(automargin=True).update_yaxes(automargin=True)
         charts.show(figure.update_polars(bgcolor=colours.tint(colours.MUTED, 0.05)))
         st.dataframe(result.table.round(3), hide_index=True, placeholder="")

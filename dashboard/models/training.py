@@ -50,7 +50,9 @@ def _form() -> None:
         buttons = st.container(horizontal=True, width="content")
         with st.popover("Settings", icon=":material/tune:", type="tertiary"):
             left, right = st.columns(2)
-            device = left.selectbox("Device", _devices(), format_func=DEVICES.__getitem__)
+            device = left.selectbox(
+                "Device", _devices(), format_func=DEVICES.__getitem__, key="retrain-device"
+            )
             seed = right.number_input("Seed", 0, 2**32 - 1, help="The same seed gives the same model.")
             settings = _changed_settings(model)
     with buttons:

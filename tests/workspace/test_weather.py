@@ -1,52 +1,11 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import parse_qsl, urlsplit
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from engine.core.errors import InputError
-from engine.inputs.held import today_in
 from engine.inputs.open_meteo import OpenMeteo, calls
 from engine.workspace import weather
-
-TODAY = today_in("Asia/Tokyo")
-
-
-def day(offset):
-    return TODAY + pd.Timedelta(days=offset)
-
-
-class Service(BaseHTTPRequestHandler):
-    """Answers as Open-Meteo documents. The record is 10 everywhere, and the forecast `server.forecast`."""
-
-    def do_GET(self):
-        address, server = urlsplit(self.path), self.server
-        query = dict(parse_qsl(address.query))
-        server.asked.append((address.path, query))
-        if address.path == "/v1/archive":
-            days = pd.date_range(query["start_date"], query["end_date"])
-            values = [10 if date <= server.recorded else None for date in days]
-        else:
-            days = pd.date_range(day(-int(query["past_days"])), day(int(query["forecast_days"]) - 1))
-            values = [server.forecast] * len(days)
-        daily = {"time": list(days.strftime("%F"))} | dict.fromkeys(query["daily"].split(","), values)
-        places = [{"latitude": float(lat), "daily": daily} for lat in query["latitude"].split(",")]
-        status, body = 200, json.dumps(places if len(places) > 1 else places[0])
-        if server.faults and (fault := server.faults.pop(0)):
-            status, body = (
-                (200, body[:99])
-                if fault == "cut"
-                else (fault[0], json.dumps({"error": True, "reason": fault[1]}))
-            )
-        self.send_response(status)
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    def log_message(self, *arguments):
-        pass
+from tests.weather_service import day, serving
 
 
 @pytest.fixture
@@ -54,14 +13,10 @@ def server(add, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     add("spot_id,lat,lon\na,35.01,139\nb,35.02,139\nfar,36,138\nlost,,", "spots.csv")
     add(f"date,spot_id,visitors\n{day(-60):%F},a,5\n{day(-1):%F},a,6")
-    with HTTPServer(("127.0.0.1", 0), Service) as server:
-        server.asked, server.faults, server.waits, server.forecast, server.recorded = [], [], [], 20, day(0)
-        server.client = OpenMeteo(
-            f"http://127.0.0.1:{server.server_port}", "secret", wait=server.waits.append
-        )
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with serving() as server:
+        server.waits = []
+        server.client = OpenMeteo(server.url, "secret", wait=server.waits.append)
         yield server
-        server.shutdown()
 
 
 def temperatures(workspace, *offsets):
