@@ -45,8 +45,8 @@ def sizes(region: Region) -> pd.Series:
 
 
 @state.cached()
-def atlas(region: Region, pitch: float = 0) -> Map:
-    return Map(region.spots, sizes(region), pitch=pitch)
+def atlas(region: Region) -> Map:
+    return Map(region.spots, sizes(region))
 
 
 def inspection(area: Region, pretrained: bool = False) -> Inspection:

@@ -23,7 +23,7 @@ def picker() -> None:
         bind="query-params",
         # Whoever starts the app without tiles must be able to rely on it, whatever a link says.
         disabled=_default() == "none",
-        help="Quiet and Streets come from OpenFreeMap and need no key. With no tiles, nothing leaves this machine.",
+        help="Quiet and Streets come from OpenFreeMap. With no tiles, nothing leaves this machine.",
     )
 
 

@@ -18,18 +18,15 @@ class Camera:
     latitude: float
     longitude: float
     zoom: float
-    pitch: float = 0
 
     @classmethod
-    def fit(cls, spots: pd.DataFrame, height: int, pitch: float = 0) -> Self:
+    def fit(cls, spots: pd.DataFrame, height: int) -> Self:
         points = _mercator(spots.lat.to_numpy(), unwrapped(spots.lon.to_numpy()))
         low, high = points.min(axis=0), points.max(axis=0)
-        need = (
-            (high - low) * _foreshortening(pitch) / (np.array([WIDTH, height]) - 2 * np.array(MARGIN))
-        ).max()
+        need = ((high - low) / (np.array([WIDTH, height]) - 2 * np.array(MARGIN))).max()
         zoom = min(-np.log2(need * WORLD_PIXELS), CLOSEST_ZOOM) if need else LONE_SPOT_ZOOM
         x, y = (low + high) / 2
-        return cls(float(np.degrees(np.arctan(np.sinh(-2 * np.pi * y)))), float(360 * x), float(zoom), pitch)
+        return cls(float(np.degrees(np.arctan(np.sinh(-2 * np.pi * y)))), float(360 * x), float(zoom))
 
     @property
     def metres_per_pixel(self) -> float:
@@ -39,16 +36,12 @@ class Camera:
         """[spot, (right, down)] from the middle of the map."""
         points = _mercator(spots.lat.to_numpy(), unwrapped(spots.lon.to_numpy()))
         middle = _mercator(np.array([self.latitude]), np.array([self.longitude]))
-        return (points - middle) * _foreshortening(self.pitch) * WORLD_PIXELS * 2**self.zoom
+        return (points - middle) * WORLD_PIXELS * 2**self.zoom
 
 
 def unwrapped(lon: np.ndarray) -> np.ndarray:
     """Longitudes that keep a region across the date line in one piece."""
     return lon % 360 if np.ptp(lon % 360) < np.ptp(lon) - 1e-6 else lon
-
-
-def _foreshortening(pitch: float) -> np.ndarray:
-    return np.array([1, np.cos(np.radians(pitch))])
 
 
 def _mercator(lat: np.ndarray, lon: np.ndarray) -> np.ndarray:

@@ -50,7 +50,6 @@ class Map:
     spots: pd.DataFrame
     sizes: pd.Series | None = None
     height: int = HEIGHT
-    pitch: float = 0
 
     @cached_property
     def placed(self) -> pd.DataFrame:
@@ -61,7 +60,7 @@ class Map:
 
     @cached_property
     def camera(self) -> Camera:
-        return Camera.fit(self.placed, self.height, self.pitch)
+        return Camera.fit(self.placed, self.height)
 
     @cached_property
     def positions(self) -> pd.Series:
@@ -113,7 +112,7 @@ class Map:
         ring = [rows[self.placed.index.get_loc(chosen)]] if chosen in self.placed.index else []
         outlined = {"stroked": True, "line_width_units": "'pixels'", "get_line_width": 1.5}
         return [
-            _circles("glow", glow, get_radius="r * 1.3 + 5", get_fill_color="fill"),
+            _circles("glow", glow, get_radius="r + 6", get_fill_color="fill"),
             _circles(
                 # Streamlit dims the other spots after a click, until the clicked layer is gone.
                 f"spots-{ring[0]['row'] if ring else ''}",
@@ -233,15 +232,14 @@ class Map:
             f'<span><i style="background:{colour}"></i>{html.escape(words)}</span>'
             for words, colour in entries.items()
         )
-        st.html(
-            f'<div class="legend">{"".join(keys)}<span class="note">{html.escape(" ".join(notes))}</span></div>'
-        )
+        remark = f'<span class="note">{html.escape(" ".join(notes))}</span>'
+        st.html(f'<div class="legend">{"".join(keys)}{remark}</div>')
 
     @cached_property
     def _labels(self) -> list[dict[str, object]]:
         names = [labels.shortened(name) for name in self.placed["name"]]
         offsets, steps = labels.place(
-            names, self.camera.pixels(self.placed), self.radii(self.placed["size"]) + 2
+            names, self.camera.pixels(self.placed), self.radii(self.placed["size"]) + 4
         )
         # A little slack lets the names stay through a small zoom out.
         sides = 1.15 * LABEL_BOX * self.camera.metres_per_pixel / 2**steps

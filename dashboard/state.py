@@ -1,4 +1,4 @@
-"""The open region with its model and forecast. All sessions share them, until the data or the model changes."""
+"""The open region with its model and forecast. Sessions share them, until the data or the model changes."""
 
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
@@ -26,7 +26,7 @@ REGIONS_KEPT, RESULTS_KEPT = 3, 96
 
 @dataclass
 class _Slot:
-    """A click starts a new run while the old one still computes, and the lock lets it wait for that result."""
+    """A click starts a new run while the old one still computes, and the lock lets it wait for that one."""
 
     lock: Lock = field(default_factory=Lock)
     results: list[Any] = field(default_factory=list)

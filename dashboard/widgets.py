@@ -111,7 +111,8 @@ def facts(heading: str, rows: Iterable[tuple[str, str]], total: bool = False) ->
 def bars(heading: str, rows: Iterable[tuple[str, str, float, str]]) -> None:
     """Like `facts`, with a bar under each row: its length from 0 to 1, and its colour."""
     lines = "".join(
-        f'<li style="--length:{min(length, 1):.0%};--colour:{colour}"><span>{escape(text)}</span><b>{escape(figure)}</b></li>'
+        f'<li style="--length:{min(length, 1):.0%};--colour:{colour}">'
+        f"<span>{escape(text)}</span><b>{escape(figure)}</b></li>"
         for text, figure, length, colour in rows
     )
     st.html(f'<div class="facts bars"><strong>{escape(heading)}</strong><ul>{lines}</ul></div>')

@@ -13,11 +13,11 @@ from engine.planning.links import DailyLinks
 from engine.planning.usual import departures
 from engine.planning.wording import day
 
-PITCH = 35
 MOST_ARCS, MOST_LISTED = 120, 12
 # In logs: the ends of the colour scale, for a link's weight and for a spot's count against the usual.
 LINK_SWING, COUNT_SWING = 0.7, 0.35
 LEGEND = dict(zip(("Below usual", "As usual", "Above usual"), colours.LEVELS, strict=True))
+DAYS = {"Holiday": colours.HOLIDAY, "Shock": colours.SHOCK}
 
 
 def show(
@@ -28,7 +28,7 @@ def show(
         colour=colours.blend(np.log(table.weight / table.usual), -LINK_SWING, LINK_SWING, colours.LEVELS)
     )
     own = table[table.spot_id == chosen] if chosen else table
-    atlas = area.atlas(spots, PITCH)
+    atlas = area.atlas(spots)
     if not atlas.missing:
         counts, swing = spots.visits.loc[date], _departures(spots, links).loc[date]
         shades = pd.Series(
@@ -41,7 +41,7 @@ def show(
         ]
         atlas.show(layers, "network_map", widgets.choose)
         some = f" The {MOST_ARCS} strongest are drawn." if len(table) > MOST_ARCS else ""
-        atlas.legend(LEGEND, f"Wider arcs are stronger links.{some}")
+        atlas.legend(LEGEND | DAYS, f"Wider arcs are stronger links.{some}")
     with panel:
         _describe(spots, links, date, own, chosen)
 

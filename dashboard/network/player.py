@@ -10,7 +10,9 @@ from engine.core.region import Region
 from engine.planning.links import DailyLinks
 
 # Only a paused day goes in the URL, or each frame would be a step of the browser's history.
-PAUSED, MOVING, PLAYING = "linked", "frame", "playing"
+PAUSED, MOVING = "linked", "frame"
+# The day on show, there only while it plays.
+PLAYING = "playing"
 # Seconds a frame, and days a frame. Whole weeks keep to one weekday, so that the fast speed does not flicker.
 SPEEDS = {"Slow": (0.6, 1), "Normal": (0.14, 1), "Fast": (0.25, 7)}
 
@@ -18,7 +20,7 @@ SPEEDS = {"Slow": (0.6, 1), "Normal": (0.14, 1), "Fast": (0.25, 7)}
 def controls() -> str | None:
     """The speed, or None while paused."""
     speed = widgets.switch("Speed", {name: name for name in SPEEDS}, "speed", "Normal")
-    playing = st.session_state.get(PLAYING, False)
+    playing = PLAYING in st.session_state
     label, icon, click = ("Pause", "pause", _pause) if playing else ("Play", "play_arrow", _play)
     st.button(label, "play", on_click=click, type="primary", icon=f":material/{icon}:", width=100)
     return speed if playing else None
@@ -31,14 +33,12 @@ def show(
     dates = links.dates
 
     def tick() -> None:
-        if speed and not st.session_state[PLAYING]:
-            st.rerun()
         st.html(_strip(spots, links))
-        if speed:
-            last = st.session_state.get(MOVING) or st.session_state.get(PAUSED) or dates[-1]
-            following = dates.searchsorted(pd.Timestamp(last)) + step
-            st.session_state[MOVING] = dates[following if following < len(dates) else 0].date()
-            day = widgets.day_slider(MOVING, dates, dates[0], bind=None, on_change=_pause)
+        if speed and PLAYING in st.session_state:
+            following = dates.searchsorted(st.session_state[PLAYING]) + step
+            day = st.session_state[PLAYING] = dates[following if following < len(dates) else 0]
+            st.session_state[MOVING] = day.date()
+            widgets.day_slider(MOVING, dates, dates[0], bind=None, disabled=True)
         else:
             day = widgets.day_slider(PAUSED, dates, dates[-1])
         frame.show(spots, links, day, chosen, panel)
@@ -48,13 +48,12 @@ def show(
 
 
 def _play() -> None:
-    st.session_state[PLAYING] = True
+    st.session_state[PLAYING] = pd.Timestamp(st.session_state.get(PAUSED) or state.source().region.origin)
 
 
 def _pause() -> None:
-    st.session_state[PLAYING] = False
-    if day := st.session_state.get(MOVING):
-        st.session_state[PAUSED] = day
+    if day := st.session_state.pop(PLAYING, None):
+        st.session_state[PAUSED] = day.date()
 
 
 @state.cached()

@@ -22,7 +22,10 @@ SMALLEST_CHANGE = 0.005
 def show(spots: Region, links: DailyLinks, chosen: str | None) -> None:
     means, many = _means(spots, links), len(spots.spots) > MOST_SPOTS
     centre = (chosen or area.sizes(spots).idxmax()) if many else None
-    caption = "The mean weight that each row's spot gives to each column's. Shocks are the days furthest from the usual, holidays aside."
+    caption = (
+        "The mean weight that each row's spot gives to each column's. "
+        "Shocks are the days furthest from the usual, holidays aside."
+    )
     if centre:
         caption += f" These are the {MOST_SPOTS} spots most tied to {md(widgets.spot_names()[centre])}."
     card = st.card("Normal days, holidays and shocks", icon=":material/grid_view:", caption=caption)

@@ -56,8 +56,8 @@ def calculator() -> None:
         widgets.figure(f"{day(start)} to {day(end)}", about(total.expected), words.likely(total))
         _name_lacking(outlook, outlook.lacking.intersection(spots) if spots else outlook.lacking)
         st.caption(
-            f"It counts {md(outlook.region.unit)}, once at each spot. The range allows for busy days and spots "
-            "coming together. For days further ahead, see Scenarios."
+            f"It counts {md(outlook.region.unit)}, once at each spot. The range allows for busy days "
+            "and spots coming together. For days further ahead, see Scenarios."
         )
 
 
@@ -71,6 +71,4 @@ def _total(
 def _name_lacking(outlook: Outlook, spots: pd.Index) -> None:
     if len(spots):
         names = listed(list(outlook.region.spots["name"][spots]), 8)
-        st.caption(
-            f":orange[:material/warning:] Totals leave out {md(names)}, with no usable counts to forecast from."
-        )
+        st.caption(f":orange[:material/warning:] Totals leave out {md(names)}, for lack of usable counts.")

@@ -11,7 +11,7 @@ from dashboard.reviews import reading
 from dashboard.text import md
 from engine.core.region import Region
 from engine.forecasters.inspection import Inspection
-from engine.planning.wording import counted, day, percent
+from engine.planning.wording import day, percent
 from engine.reviews.complaints import dips
 
 DAY_KEY = "reviewed"
@@ -67,7 +67,7 @@ def _list_dips(spots: Region) -> None:
         (
             (
                 f"**{md(names[dip.spot_id])}** &nbsp;{day(dip.date, True)}",
-                f"Sentiment fell to {dip.sentiment:+.2f} from {dip.usual:+.2f}, over {counted(dip.reviews, 'review')}",
+                f"Sentiment {dip.sentiment:+.2f} in {dip.reviews:,} reviews, and usually {dip.usual:+.2f}",
                 dip.spot_id,
                 dip.date,
             )
@@ -82,22 +82,12 @@ def _scale(inspection: Inspection, measure: str) -> tuple[float, float, tuple[st
     if measure == "sentiment":
         return -1, 1, colours.MOOD, ["Displeased", "Mixed", "Pleased"]
     values = np.nan_to_num(getattr(inspection, measure).to_numpy())
-    middle = np.median(values) if measure == "gate" else 0
-    reach = max(np.quantile(np.abs(values - middle), 0.95), 0.01 if measure == "gate" else 1)
-    low, high = middle - reach, middle + reach
     if measure == "gate":
-        return (
-            low,
-            high,
-            colours.MOOD,
-            [f"Narrower ({low:.2f})", f"As usual ({middle:.2f})", f"Wider ({high:.2f})"],
-        )
-    return (
-        low,
-        high,
-        colours.DIVERGING,
-        [f"Lowered ({percent(low)})", "Unchanged", f"Raised ({percent(high)})"],
-    )
+        low, high = np.quantile(values, [0.02, 0.98])
+        return low, high + 1e-6, colours.MOOD, [f"Narrow ({low:.2f})", "Between", f"Wide ({high:.2f})"]
+    reach = max(np.quantile(np.abs(values), 0.95), 1)
+    words = [f"Lowered ({percent(-reach)})", "Unchanged", f"Raised ({percent(reach)})"]
+    return -reach, reach, colours.DIVERGING, words
 
 
 def _summary(inspection: Inspection, spot: str, date: pd.Timestamp) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import colours, state, widgets
-from dashboard.models import jobs
+from dashboard.offers import offer
 from dashboard.text import md
 from engine.core.region import Region
 from engine.jobs.tasks import Encoding
@@ -18,14 +18,10 @@ from engine.reviews.reader import ReviewReader
 LONGEST_QUOTE = 280
 
 
-def reader() -> ReviewReader:
-    """The model's own, if it has one."""
-    return getattr(state.model(), "reader", None) or ReviewReader()
-
-
 @state.cached()
 def scores(region: Region) -> np.ndarray:
-    return reader().scores(region)
+    """Nothing is forecast from these, so their reader may learn from all of the region's ratings."""
+    return _reader().scores(region)
 
 
 def extent() -> str:
@@ -39,8 +35,7 @@ def show() -> None:
         st.markdown(md(words))
         if unread:
             st.caption("A language model reads them on this machine. Its first use downloads about 480 MB.")
-            jobs.button("Read the review texts", Encoding())
-            jobs.show()
+            offer("Read the review texts", Encoding())
 
 
 def quotes(reviews: pd.DataFrame) -> None:
@@ -62,7 +57,13 @@ def quotes(reviews: pd.DataFrame) -> None:
 
 
 @state.cached()
+def _reader() -> ReviewReader:
+    return ReviewReader.fit(state.source().region)
+
+
+@state.cached()
 def _status() -> tuple[str, bool]:
     region = state.source().region
     waiting = True if region.embeddings is None else np.isnan(region.embeddings[:, 0])
-    return reader().describe(region), bool((has_text(region) & waiting).any())
+    reader = getattr(state.model(), "reader", _reader())
+    return reader.describe(region), bool((has_text(region) & waiting).any())

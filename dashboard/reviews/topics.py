@@ -20,11 +20,12 @@ TRENDS = {
 
 
 def headline() -> str:
-    named = _named(None)
-    growing = named.index[named.trend == "growing"]
-    if len(growing):
-        return f"Complaints about {growing[0].lower()} are growing"
-    return f"Visitors complain most about {named.index[0].lower()}" if len(named) else "What visitors say"
+    for topic, row in _named(None).head(1).iterrows():
+        words = (
+            "Complaints about {} are growing" if row.trend == "growing" else "Visitors complain most about {}"
+        )
+        return words.format(str(topic).lower())
+    return "What visitors say"
 
 
 def key_figures() -> None:
@@ -32,12 +33,16 @@ def key_figures() -> None:
     widgets.figure(
         f"Reviews, last {RECENT.days} days",
         f"{len(recent):,}",
-        f"{len(before):,} in the {RECENT.days} before",
+        f"{len(before):,} in the {RECENT.days} days before",
     )
     shares = ["–" if part.isna().all() else f"{(part.dropna() < 0).mean():.0%}" for part in (recent, before)]
     widgets.figure("Share that complain", shares[0], f"{shares[1]} in the {RECENT.days} days before")
     for topic, row in _named(None).head(1).iterrows():
-        widgets.figure("Most complaints", f"{row.recent:,}", str(topic))
+        widgets.figure(
+            f"Complaints: {str(topic).lower()}",
+            f"{row.recent:,}",
+            f"{row.before:,} in the {RECENT.days} days before",
+        )
 
 
 def show(chosen: str | None) -> None:
@@ -73,7 +78,8 @@ def _one_topic(chosen: str | None) -> None:
     with card:
         row = trends.loc[topic]
         st.markdown(
-            f"{TRENDS[row.trend]} &nbsp;{counted(row.recent, 'complaint')} in the last {RECENT.days} days, and {row.before:,} in the {RECENT.days} before."
+            f"{TRENDS[row.trend]} &nbsp;{counted(row.recent, 'complaint')} in the last {RECENT.days} days, "
+            f"and {row.before:,} in the {RECENT.days} before."
         )
         chart, examples = _history(chosen, topic)
         charts.show(chart)
@@ -98,9 +104,10 @@ def _trends(spot: str | None) -> pd.DataFrame:
 
 
 def _named(spot: str | None) -> pd.DataFrame:
-    """The recent complaints that a manager can act on."""
+    """The recent complaints that a manager can act on, those that grow first."""
     trends = _trends(spot)
-    return trends[(trends.index != GENERAL) & (trends.recent > 0)]
+    named = trends[(trends.index != GENERAL) & (trends.recent > 0)]
+    return named.sort_values("trend", key=lambda trend: trend != "growing", kind="stable")
 
 
 @state.cached()

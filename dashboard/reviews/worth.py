@@ -11,7 +11,7 @@ from engine.evaluation.review_gain import ReviewGain
 VERDICTS = {
     "better": "Reviews make this region's forecasts better, by more than chance.",
     "worse": "Reviews make this region's forecasts worse, by more than chance.",
-    "unclear": "Reviews make no clear difference to this region's forecasts. They still tell you what to fix.",
+    "unclear": "Reviews make no clear difference to this region's forecasts. They still show what to fix.",
 }
 
 
@@ -27,7 +27,7 @@ def key_figure(spots: Region) -> None:
 
 def show(spots: Region) -> None:
     gain = _gain(spots)
-    caption = f"The pretrained model's next-day forecasts of the last {gain.days:,} counted days, on which it was not trained."
+    caption = f"Next-day forecasts of {gain.days:,} past days by the pretrained model, which never saw them."
     with st.card("What reviews add", icon=":material/balance:", caption=caption):
         if np.isnan(gain.p_value + gain.error):
             st.markdown("There are too few counted days to measure it. It takes five weeks of counts.")

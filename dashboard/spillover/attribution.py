@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import colours, state, widgets
-from dashboard.models import jobs
+from dashboard.offers import offer
 from dashboard.spillover.effects import WORDS, spoken
 from engine.core.region import Region
 from engine.jobs.tasks import Training
@@ -41,8 +41,7 @@ def show(spots: Region, spillover: Spillover) -> None:
             st.caption(
                 f"To rank every input of tomorrow's forecast too, train {NETWORK}. The model in use stays."
             )
-            jobs.button(f"Train {NETWORK}", Training(model=NETWORK, use=False))
-            jobs.show()
+            offer(f"Train {NETWORK}", Training(model=NETWORK, use=False))
 
 
 def _bars(heading: str, moves: pd.Series, spots: Region, signed: bool = True) -> None:

@@ -55,10 +55,10 @@ def show(
             st.markdown(
                 f"**{span(date - (clustering.days - 1) * DAY, date, True)}**  \n{_finding(found, clustering)}"
             )
-            charts.show(_scatter(found, shades, chosen, 230 if chosen else 380))
+            charts.show(_scatter(found, shades, chosen, 220 if chosen else 420))
             if not chosen:
                 st.caption(
-                    f"Each dot is a spot. The slope is Moran's I: {found.moran_i:.2f} (p = {found.p_value:.2f})."
+                    f"A dot is a spot. The slope is Moran's I, {found.moran_i:.2f} (p = {found.p_value:.2f})."
                 )
     atlas.show(layers, "spillover_map", widgets.choose)
     atlas.legend(dict(CLUSTERS.values()), "A red halo is above the region's mean, and a blue one below.")
@@ -112,6 +112,17 @@ def _scatter(found: HotSpots, shades: pd.Series, chosen: str | None, height: int
         xaxis=axis | {"title_text": "The spot: quieter ← → busier"},
         yaxis=axis | {"title_text": "Its neighbours"},
     )
+    for cluster, x, y in (
+        ("hot", 1, 1),
+        ("cold", 0, 0),
+        ("busy among quiet", 1, 0),
+        ("quiet among busy", 0, 1),
+    ):
+        name, colour = CLUSTERS[cluster]
+        font = {"size": 11, "color": colour}
+        chart.add_annotation(text=name, x=x, y=y, xref="paper", yref="paper", showarrow=False, font=font)
+    reach = 1.3 * table[["z", "lag"]].abs().max()
+    chart.update_layout(xaxis_range=[-reach.z, reach.z], yaxis_range=[-reach.lag, reach.lag])
     ends = table.z.agg(["min", "max"])
     line = {"color": colours.MUTED, "width": 1.5, "dash": "dot"}
     chart.add_scatter(

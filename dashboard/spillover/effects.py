@@ -39,9 +39,7 @@ def headline(spillover: Spillover | None) -> str:
 
 
 def show(spillover: Spillover) -> None:
-    caption = (
-        "Beyond weekdays, seasons, holidays and days that are busy everywhere. In brackets, the 95% interval."
-    )
+    caption = "Beyond the calendar and the days that are busy everywhere, with 95% intervals."
     with st.card("What spills over", icon=":material/waves:", caption=caption):
         first, *others = spillover.sentences()
         named = zip(others, spillover.fit.regressors, strict=True)

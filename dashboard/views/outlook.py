@@ -16,13 +16,13 @@ widgets.title(words.headline(outlook), f"{span(dates[0], dates[-1], stale)}. Fig
 with st.container():
     if stale:
         st.warning(
-            f"The counts end on {day(region.origin, True)}, over two months ago, so this outlook starts there and "
-            "not today. Add newer counts on the Data page.",
+            f"The counts end on {day(region.origin, True)}, over two months ago, so this outlook "
+            "starts there and not today. Add newer counts on the Data page.",
             icon=":material/history:",
         )
     if len(dates) == 1:
         st.info(
-            f"{state.model().name} forecasts one day only. For two weeks, choose another model on the Models page."
+            f"{state.model().name} forecasts one day only. For two weeks, choose another on the Models page."
         )
     totals.key_figures(outlook)
 overview.show()

@@ -13,8 +13,8 @@ placed = len(state.source().region.spots.dropna(subset=["lat", "lon"]))
 if placed < FEWEST_SPOTS:
     widgets.title("Spillover between spots", CAPTION)
     widgets.empty(
-        f"Spillover needs {FEWEST_SPOTS} spots with coordinates and {FEWEST_DAYS} days of counts, and this region "
-        f"has {placed or 'none'}. Add spots, or place those that you have. Forecasts work without it.",
+        f"Spillover needs {FEWEST_SPOTS} spots with coordinates and {FEWEST_DAYS} days of counts, and this "
+        f"region has {placed or 'none'}. Add spots, or place those that you have. Forecasts work without it.",
         "radar",
     )
 else:

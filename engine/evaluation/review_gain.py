@@ -1,4 +1,4 @@
-"""What reviews add: the error of next-day forecasts with them, and with each spot's mood held at its usual."""
+"""What reviews add: the error of next-day forecasts with them, and with sentiment held at its usual."""
 
 from dataclasses import dataclass
 from typing import Literal, Self

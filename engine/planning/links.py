@@ -27,7 +27,7 @@ class DailyLinks:
         return cls(graph, dates, region.spot_ids)
 
     def on(self, day: pd.Timestamp) -> pd.DataFrame:
-        """`spot_id, neighbour_id, weight`, strongest first, and the `usual` weight: its mean over all days."""
+        """`spot_id, neighbour_id, weight`, strongest first, and as `usual` the mean over all days."""
         row = [self.dates.get_loc(day)]
         links = DailyGraph(self.graph.neighbours[row], self.graph.weights[row])
         table = links.to_frame(self.dates[row], self.spot_ids).drop(columns="date")

@@ -71,7 +71,7 @@ class Outlook:
         """A row for each `date` and `spot_id`.
 
         - `low`, `expected`, `plan_for`: the count is under the first one day in ten, and over the last.
-        - `usual`, `change`: the count on recent ordinary days of that weekday, and the share expected above it.
+        - `usual`, `change`: the count on that weekday of late, and the share expected above it.
         - `capacity`: the spot's, or a lower limit on tickets, and then `capped` is set.
         - `chance_80`, `chance_100`: of reaching that percentage of `capacity`.
         - `level`: one of `LEVELS`.
@@ -97,7 +97,7 @@ class Outlook:
 
     @cached_property
     def attention(self) -> pd.DataFrame:
-        """Each spot's most pressing day, by `spot_id`, the worst first. `days` counts its crowded or busy ones."""
+        """By `spot_id`, its most pressing day, the worst first. `days` counts the crowded or busy ones."""
         table = self.table.reset_index()
         order = table.assign(
             urgency=-pd.Index(LEVELS).get_indexer(table.level),
@@ -118,7 +118,7 @@ class Outlook:
         return Window(days, spots).totals(self.forecast).rename(columns=TOTALS).iloc[0]
 
     def week(self, days: int = 7) -> pd.DataFrame:
-        """By `spot_id`: the `total` of the first `days`, and the `peak` to plan for on the `busiest` of them."""
+        """By `spot_id`: the `total` of the first `days`, and the `peak` to plan for on the `busiest`."""
         need = np.fmax.reduce(self.forecast.quantiles[:days], axis=-1)
         sums = Window(self.dates[:days]).totals(self.forecast, "spot_id").rename(columns=TOTALS)
         busiest = self.dates[np.nan_to_num(need).argmax(axis=0)].where(need.max(axis=0) > 0)

@@ -34,13 +34,6 @@ class Window:
         likely = after.quantiles[..., LIKELY] - before.quantiles[..., LIKELY]
         return self._ranged(before, likely, after.samples - before.samples, by)
 
-    def chance_of_passing(self, forecast: Forecast, capacity: pd.Series) -> pd.Series:
-        """For each spot, the chance of reaching its capacity on at least one of the days; NaN without one."""
-        level = capacity.reindex(forecast.spot_ids).to_numpy(np.float32)
-        chance = self._cut(forecast, forecast.samples >= level).any(axis=1).mean(axis=0)
-        known = self._cut(forecast, ~np.isnan(forecast.demand[..., 0] + level)).any(axis=0)
-        return pd.Series(np.where(known, chance, np.nan), self._labels(forecast, "spot_id"))
-
     def sums(self, forecast: Forecast, values: np.ndarray, by: By = "all") -> pd.Series:
         """Add up `values` [day, spot]; NaN where there is none to add."""
         return pd.Series(self._sum(forecast, values, by), self._labels(forecast, by))

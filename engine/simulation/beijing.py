@@ -17,17 +17,17 @@ TIMEZONE = "Asia/Shanghai"
 # `room` is the capacity over the count of a busy day.
 SPOTS = pd.DataFrame(
     [
-        ("forbidden_city", "Forbidden City", 39.9163, 116.3908, 26_000, 0.9),
-        ("temple_of_heaven", "Temple of Heaven", 39.8822, 116.4066, 22_000, 1.5),
+        ("forbidden_city", "Forbidden City", 39.9163, 116.3908, 26_000, 0.82),
+        ("temple_of_heaven", "Temple of Heaven", 39.8822, 116.4066, 22_000, 3.2),
         ("summer_palace", "Summer Palace", 39.9975, 116.2690, 24_000, 1.15),
-        ("old_summer_palace", "Old Summer Palace", 40.0072, 116.2925, 12_000, 1.8),
-        ("great_wall", "Badaling Great Wall", 40.3542, 116.0064, 18_000, 0.92),
+        ("old_summer_palace", "Old Summer Palace", 40.0072, 116.2925, 12_000, 4.0),
+        ("great_wall", "Badaling Great Wall", 40.3542, 116.0064, 18_000, 0.88),
         ("mutianyu", "Mutianyu Great Wall", 40.4319, 116.5641, 5_000, 1.6),
-        ("ming_tombs", "Ming Tombs", 40.2530, 116.2175, 4_000, 1.9),
+        ("ming_tombs", "Ming Tombs", 40.2530, 116.2175, 4_000, 3.5),
         ("beihai", "Beihai Park", 39.9255, 116.3830, 14_000, 1.25),
         ("jingshan", "Jingshan Park", 39.9236, 116.3903, 11_000, 1.7),
         ("lama_temple", "Lama Temple", 39.9457, 116.4110, 9_000, 1.0),
-        ("fragrant_hills", "Fragrant Hills", 39.9910, 116.1810, 8_000, 2.0),
+        ("fragrant_hills", "Fragrant Hills", 39.9910, 116.1810, 8_000, 3.8),
         ("olympic_park", "Olympic Park", 39.9915, 116.3900, 16_000, 1.4),
     ],
     columns=["spot_id", "name", "lat", "lon", "usual", "room"],

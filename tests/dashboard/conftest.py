@@ -20,7 +20,7 @@ PATIENCE = 120
 
 @pytest.fixture
 def open_page(monkeypatch):
-    """`open_page("outlook", source, spot="Ming Tombs")` gives an `AppTest` that has run without an exception."""
+    """`open_page("outlook", source, spot="Ming Tombs")` gives an `AppTest` that ran without an exception."""
     monkeypatch.setenv("SCENICAST_MAP", "none")
 
     def run(page="outlook", source="demo:beijing", **query):
@@ -84,7 +84,7 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def tab(browser, server):
-    """A Playwright page: `tab.goto("/models?region=beijing")`. A request that would leave localhost fails the test."""
+    """A Playwright page: `tab.goto("/models")`. A request that would leave localhost fails the test."""
     context = browser.new_context(base_url=server.url, viewport={"width": 1440, "height": 1000})
     context.set_default_timeout(PATIENCE * 1000)
     outside = []
