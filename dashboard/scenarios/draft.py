@@ -15,7 +15,7 @@ from engine.planning import holidays, starters
 from engine.planning.change import Change
 from engine.planning.evidence import Evidence
 from engine.planning.holidays import Break
-from engine.planning.outcome import Outcome
+from engine.planning.outcome import Outcome, check_reach
 from engine.planning.precedents import Precedents
 from engine.planning.scenario import DAY, Scenario
 from engine.workspace.saved import Saved
@@ -95,6 +95,7 @@ def outcome(scenario: Scenario, until: pd.Timestamp) -> Outcome:
     region = state.source().region
     days = max((until - region.origin).days, HORIZON)
     fitted = scenario.fitted(region, days)
+    check_reach(state.forecast(days), until, state.model())
     # A new name is no reason to forecast again.
     return replace(_outcome(fitted.model_copy(update={"name": UNNAMED}), days), scenario=fitted)
 

@@ -56,7 +56,7 @@ def _figures(plan: Plan, spots: list[str] | None) -> None:
     region = state.source().region
     whole = Window(plan.dates, spots).totals(plan.forecast).iloc[0]
     so_far = plan.against(region, spots=spots).iloc[0]
-    with st.container(horizontal=True, key="figures"):
+    with widgets.figures():
         days = span(plan.first, plan.last)
         widgets.figure(f"Plan, {days}", about(whole.likely), parts.likely(whole.low, whole.high))
         if pd.isna(so_far.actual):

@@ -23,7 +23,7 @@ CHANCES = {
 def headline(outcome: Outcome, dates: pd.DatetimeIndex) -> None:
     region, changed = state.source().region, bool(outcome.scenario.changes)
     total = Window(dates).compare(outcome).iloc[0]
-    with st.container(horizontal=True, key="figures"):
+    with widgets.figures():
         widgets.figure(
             f"Visitors, {span(dates[0], dates[-1])}",
             about(total.scenario),

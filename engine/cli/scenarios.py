@@ -43,10 +43,12 @@ def try_scenario(
 ) -> "pd.DataFrame":
     """Say what the scenario does and on what evidence, and give its table."""
     from engine.planning.evidence import weigh
-    from engine.planning.outcome import Outcome
+    from engine.planning.outcome import Outcome, check_reach
     from engine.planning.totals import Window
     from engine.planning.wording import about, between, percent, span, turned_away
 
+    for change in scenario.changes:
+        check_reach(baseline, change.dates[-1], model)
     outcome = Outcome.build(scenario, region, model, baseline)
     for found in weigh(outcome, region, model):
         say(f"{found.change.describe(region.spots['name'])}. {found.basis}. {found.words}")

@@ -90,6 +90,13 @@ def horizon(region: Region, *scenarios: Scenario) -> int:
     return max([HORIZON, *((end - region.origin).days for end in ends)])
 
 
+def check_reach(forecast: Forecast, last: pd.Timestamp, model: Forecaster) -> Forecast:
+    """A one-step model gives one day, however many it was asked for."""
+    if forecast.dates[-1] < last:
+        raise InputError(f"{model.name} forecasts the next day only. Choose another model for these days.")
+    return forecast
+
+
 def _ask_model(scenario: Scenario, region: Region, model: Forecaster, baseline: Forecast) -> Forecast:
     """A calendar holds for a whole region, so spots with their own days off are forecast apart."""
     changes = [change for change in scenario.changes if not change.is_assumption]

@@ -18,14 +18,13 @@ from engine.inputs.table import listed
 from engine.planning.evidence import Evidence, weigh
 from engine.planning.holidays import Break
 from engine.planning.last_year import LastYear
-from engine.planning.outcome import Outcome, horizon
-from engine.planning.outlook import Outlook, first_day, today
+from engine.planning.outcome import Outcome, check_reach, horizon
+from engine.planning.outlook import FRESH_DAYS, Outlook, first_day, today
 from engine.planning.plan import admissions
 from engine.planning.scenario import DAY, Scenario
 from engine.planning.totals import Window
 from engine.planning.wording import counted, day, span
 
-FRESH_DAYS = 3
 PROVISIONAL = "That year's days off are not announced yet, so the calendar is provisional."
 
 
@@ -62,7 +61,7 @@ class Report:
         if scenario:
             _check_overlap(scenario, region, dates)
         days = max((dates[-1] - region.origin).days, horizon(region, *filter(None, [scenario])))
-        forecast = model.predict(region, Ahead.from_region(region, days))
+        forecast = check_reach(model.predict(region, Ahead.from_region(region, days)), dates[-1], model)
         report = cls(region, model.name, title, dates, _with_counts(forecast, region, dates), made)
         if not scenario:
             return report
