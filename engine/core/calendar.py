@@ -94,9 +94,10 @@ class Calendar:
         """The holiday breaks that touch `dates`, whole: `name`, `start`, `end` and `length`."""
         margin = pd.Timedelta(days=3 * FESTIVAL_REACH)
         days = self.days(pd.date_range(dates.min() - margin, dates.max() + margin))
+        days = days.assign(festival=days.festival.where(days.holiday, ""))
         days = days[days.in_break].rename_axis("date").reset_index()
         found = days.groupby((days.break_day == 1).cumsum()).agg(
-            name=("festival", lambda names: names.mode().iloc[0] or "Holiday"),
+            name=("festival", _main_festival),
             start=("date", "min"),
             end=("date", "max"),
             length=("break_length", "max"),
@@ -116,6 +117,12 @@ class Calendar:
         """The stated limit on tickets for each [day, spot], or NaN."""
         limits = np.array([*(event.visitors for event in self.events), None], float)
         return limits[self.marks("cap", dates, spots)]
+
+
+def _main_festival(festivals: pd.Series) -> str:
+    """The one that the others are named after, as "The day preceding Chuseok" is; else the first."""
+    names = [name for name in festivals.unique() if name]
+    return max(names, key=lambda name: sum(name in other for other in names), default="Holiday")
 
 
 @cache

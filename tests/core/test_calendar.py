@@ -50,3 +50,15 @@ def test_a_year_whose_swaps_are_not_announced_is_provisional():
 def test_an_unknown_place_is_named(place, cause):
     with pytest.raises(InputError, match=cause):
         Calendar(*place)
+
+
+@pytest.mark.parametrize(
+    ("country", "day", "name"),
+    [
+        ("KR", "2026-09-24", "Chuseok"),
+        ("NZ", "2026-01-02", "New Year's Day"),
+        ("GB", "2026-12-27", "Christmas Day"),
+    ],
+)
+def test_a_break_is_named_after_its_main_festival(country, day, name):
+    assert list(Calendar(country).breaks(pd.DatetimeIndex([day])).name) == [name]
