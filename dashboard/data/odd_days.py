@@ -85,9 +85,8 @@ def _table(rows: pd.DataFrame, names: dict[str, str], key: str) -> int:
     shown = {
         "Spot": rows.spot_id.map(names),
         "From": rows.start,
-        "Days": rows.days,
+        "What we saw": rows.detail + rows.days.map(lambda days: f" ({days:,} days)" * (days > 1)),
         "Treated as": rows.status.map(SHORT),
-        "What we saw": rows.detail,
     }
     selection = st.dataframe(
         pd.DataFrame(shown),

@@ -22,11 +22,11 @@ COLUMNS = {
 
 @state.cached()
 def _atlas() -> Map:
-    return Map(state.source().region.spots, height=470)
+    return Map(state.source().region.spots, height=400)
 
 
 def show(workspace: Workspace | None, region: Region) -> None:
-    left, right = st.columns(2)
+    left, right = st.columns([1, 1.15])
     caption = "Double-click a cell to change it." if workspace else None
     with left, st.card("Your spots", icon=":material/list:", caption=caption):
         _table(workspace, region.spots[list(COLUMNS)])
@@ -52,7 +52,7 @@ def _table(workspace: Workspace | None, spots: pd.DataFrame) -> None:
     st.data_editor(
         spots.reset_index(drop=True),
         column_config=COLUMNS,
-        height="content" if len(spots) <= 12 else 440,
+        height="content" if len(spots) <= 10 else 360,
         hide_index=True,
         disabled=not workspace,
         key=key,

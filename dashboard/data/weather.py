@@ -12,6 +12,15 @@ from engine.inputs.open_meteo import CREDIT, OpenMeteo
 from engine.workspace.store import Workspace
 
 DAYS_BACK = pd.Timedelta(days=90)
+RAIN_AXIS = {
+    "overlaying": "y",
+    "side": "right",
+    "ticksuffix": " mm",
+    "showgrid": False,
+    "automargin": True,
+    "rangemode": "tozero",
+    "tickmode": "auto",
+}
 
 
 def show(workspace: Workspace | None, region: Region) -> None:
@@ -28,20 +37,13 @@ def show(workspace: Workspace | None, region: Region) -> None:
 
 def _chart(region: Region) -> None:
     weather = region.weather[region.weather.date >= region.weather.date.max() - DAYS_BACK]
-    daily = weather.drop(columns="spot_id").groupby("date").mean().reindex(columns=["temp_c", "precip_mm"])
-    rain_axis = {
-        "overlaying": "y",
-        "side": "right",
-        "ticksuffix": " mm",
-        "showgrid": False,
-        "automargin": True,
-    }
-    chart = charts.figure(
-        yaxis_ticksuffix=" °C", yaxis2=rain_axis | {"rangemode": "tozero", "tickmode": "auto"}
-    )
-    rain = colours.tint(colours.QUIET, 0.6)
-    chart.add_bar(x=daily.index, y=daily.precip_mm.round(1), name="Rain", marker_color=rain, yaxis="y2")
-    charts.line(chart, daily.temp_c, "Temperature", colours.BUSY)
+    daily = weather.drop(columns="spot_id").groupby("date").mean().asfreq("D").dropna(axis=1, how="all")
+    chart = charts.figure(yaxis_ticksuffix=" °C", yaxis2=RAIN_AXIS, showlegend=True)
+    if "precip_mm" in daily:
+        rain = colours.tint(colours.QUIET, 0.6)
+        chart.add_bar(x=daily.index, y=daily.precip_mm.round(1), name="Rain", marker_color=rain, yaxis="y2")
+    if "temp_c" in daily:
+        charts.line(chart, daily.temp_c, "Temperature", colours.BUSY)
     if daily.index[-1] > region.origin:
         first = max(region.origin + pd.Timedelta(days=1), daily.index[0])
         ahead = pd.DataFrame({"start": [first], "end": daily.index[-1:]})

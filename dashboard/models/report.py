@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import charts, colours, downloads, state, widgets
+from dashboard.labels import shortened
 from dashboard.models.names import LAST_WEEK, share
 from dashboard.text import chart_text, distinct
 from engine.evaluation.accuracy import Accuracy
 
-SPOTS_DRAWN, DAYS_DRAWN = 14, 120
+FEW_SPOTS, SPOTS_DRAWN, DAYS_DRAWN = 5, 14, 120
 NOTICE = {"1 day": 1, "1 week": 7}
 DAY_KINDS = {False: "Ordinary days", True: "Holidays"}
 LINES = {"error": ("Our forecast", colours.FORECAST), "last_week": (LAST_WEEK, colours.MUTED)}
@@ -28,39 +29,40 @@ def headline(accuracy: Accuracy, basis: str) -> None:
     with st.container(gap=None):
         if overall.notna().error:
             st.subheader(
-                f"For every 100 visitors, our forecasts were off by {overall.error:.0f}. "
-                f"“{LAST_WEEK}” was off by {overall.last_week:.0f}.",
+                f"On average our forecasts were off by {share(overall.error)}. "
+                f"“{LAST_WEEK}” was off by {share(overall.last_week)}.",
                 anchor=False,
             )
         st.caption(basis)
 
 
 def show(accuracy: Accuracy, key: str) -> None:
-    overall, by_lead, by_kind, by_spot = accuracy.overall, *map(accuracy.by, ("lead", "holiday", "spot_id"))
-    _key_figures(overall, by_lead, by_kind)
+    _key_figures(accuracy)
     _said_and_was(accuracy, key)
     left, right = st.columns(2)
-    with left:
-        with st.card("By days ahead", icon=":material/trending_up:", caption="Error; lower is better"):
-            _leads(by_lead)
-        if pd.notna(overall.held):
-            with st.card("How often the range held", icon=":material/expand:"):
-                _ranges(by_kind)
+    with left, st.card("By days ahead", icon=":material/trending_up:", caption="Error; lower is better"):
+        _leads(accuracy.by_lead_band)
+    by_spot = accuracy.by_spot
     busiest = f", for the {SPOTS_DRAWN} busiest" * (len(by_spot) > SPOTS_DRAWN)
     with right, st.card("By spot", icon=":material/location_on:", caption=f"Error{busiest}; lower is better"):
         _spots(by_spot.nlargest(SPOTS_DRAWN, "visitors").sort_values("error", ascending=False))
+    if pd.notna(accuracy.overall.held):
+        room = left if len(by_spot) > FEW_SPOTS else st.container()
+        with room, st.card("How often the range held", icon=":material/expand:"):
+            _ranges(accuracy.by_holiday)
     with st.expander("All the figures", icon=":material/table:"):
-        table = _figures(by_lead, by_kind, by_spot)
+        table = _figures(accuracy)
         st.dataframe(table, hide_index=True)
         downloads.csv(f"accuracy-{key}", lambda: table)
 
 
-def _key_figures(overall: pd.Series, by_lead: pd.DataFrame, by_kind: pd.DataFrame) -> None:
+def _key_figures(accuracy: Accuracy) -> None:
+    overall, by_lead = accuracy.overall, accuracy.by_lead
     longest = by_lead.index.max()
     errors = {
         "Error for the next day": by_lead.reindex([1]).iloc[0],
         f"Error up to {longest} days ahead" if longest > 1 else "Error on all days": overall,
-        "Error on holidays": by_kind.reindex([True]).iloc[0],
+        "Error on holidays": accuracy.by_holiday.reindex([True]).iloc[0],
     }
     with st.container(horizontal=True, key="figures"):
         for label, row in errors.items():
@@ -72,14 +74,14 @@ def _key_figures(overall: pd.Series, by_lead: pd.DataFrame, by_kind: pd.DataFram
 
 def _said_and_was(accuracy: Accuracy, key: str) -> None:
     region = state.source().region
-    spots = accuracy.by("spot_id").visitors.sort_values(ascending=False).index
+    spots = accuracy.by_spot.visitors.sort_values(ascending=False).index
     names = widgets.spot_names()
     card = st.card("We said, and it was", icon=":material/history_edu:")
     with card.header_extras:
         spot = st.selectbox(
             "Spot", list(spots), format_func=names.__getitem__, label_visibility="collapsed", width=240
         )
-        notices = [label for label, days in NOTICE.items() if days <= accuracy.rows.lead.max()]
+        notices = [label for label, days in NOTICE.items() if days <= accuracy.by_lead.index.max()]
         notice = st.segmented_control(
             "Notice",
             notices,
@@ -116,7 +118,7 @@ def _said_and_was(accuracy: Accuracy, key: str) -> None:
 def _leads(table: pd.DataFrame) -> None:
     chart = charts.figure(
         240,
-        xaxis={"title": "Days ahead", "hoverformat": "d", "dtick": -(-len(table) // 14)},
+        xaxis={"title": "Days ahead", "type": "category"},
         yaxis={"ticksuffix": "%", "rangemode": "tozero"},
     )
     for column, (name, colour) in LINES.items():
@@ -151,7 +153,7 @@ def _ranges(table: pd.DataFrame) -> None:
 
 
 def _spots(table: pd.DataFrame) -> None:
-    names = distinct(state.source().region.spots["name"][table.index].str[:32].to_dict())
+    names = distinct(state.source().region.spots["name"][table.index].map(shortened).to_dict())
     labels = list(map(chart_text, names.values()))
     chart = charts.figure(
         min(110 + 44 * len(table), 500),
@@ -166,11 +168,11 @@ def _spots(table: pd.DataFrame) -> None:
     charts.show(chart)
 
 
-def _figures(by_lead: pd.DataFrame, by_kind: pd.DataFrame, by_spot: pd.DataFrame) -> pd.DataFrame:
+def _figures(accuracy: Accuracy) -> pd.DataFrame:
     parts = [
-        by_kind.rename(DAY_KINDS),
-        by_lead.rename("Day {} ahead".format),
-        by_spot.rename(state.source().region.spots["name"]),
+        accuracy.by_holiday.rename(DAY_KINDS),
+        accuracy.by_lead.rename("Day {} ahead".format),
+        accuracy.by_spot.rename(state.source().region.spots["name"]),
     ]
     titles = {"error": "Error, %", "last_week": f"{LAST_WEEK}, %", "forecasts": "Forecasts"}
     titles |= {column: f"{name}, %" for column, (name, *_) in SHARES.items()}

@@ -32,9 +32,10 @@ def accuracy():
 
 def test_errors_are_shares_of_the_visitors_counted(accuracy):
     assert accuracy.overall[["error", "last_week"]].tolist() == pytest.approx([110 / 6, 300 / 6])
-    assert accuracy.by("lead").error.to_dict() == {1: 15, 2: 25}
-    assert accuracy.by("spot_id").last_week.to_dict() == {"a": 40, "b": 100}
-    assert accuracy.by("holiday").error.to_dict() == pytest.approx({False: 20, True: 17.5})
+    assert accuracy.by_lead.error.to_dict() == {1: 15, 2: 25}
+    assert accuracy.by_spot.last_week.to_dict() == {"a": 40, "b": 100}
+    assert accuracy.by_holiday.error.to_dict() == pytest.approx({False: 20, True: 17.5})
+    assert accuracy.by_lead_band.error.to_dict() == pytest.approx({"1–2": 110 / 6})
     assert compare({"ours": accuracy}).loc["ours", ["next_day", "holidays"]].tolist() == [15, 17.5]
 
 
