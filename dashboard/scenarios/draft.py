@@ -97,7 +97,9 @@ def outcome(scenario: Scenario, until: pd.Timestamp) -> Outcome:
     fitted = scenario.fitted(region, days)
     check_reach(state.forecast(days), until, state.model())
     # A new name is no reason to forecast again.
-    return replace(_outcome(fitted.model_copy(update={"name": UNNAMED}), days), scenario=fitted)
+    found = _outcome(fitted.model_copy(update={"name": UNNAMED}), days)
+    # A forecast keeps the samples that it draws, which are too large to keep for each edit, so a copy does.
+    return replace(found, scenario=fitted, forecast=replace(found.forecast))
 
 
 @state.cached("Working out the scenario…")

@@ -62,7 +62,7 @@ def _figures(plan: Plan, spots: list[str] | None) -> None:
         if pd.isna(so_far.actual):
             widgets.figure("Actual", "No counts yet", "Add them on the Data page")
             return
-        days = f"{(plan.dates <= region.origin).sum()} of {counted(len(plan.dates), 'day')}"
+        days = f"{plan.against(region, 'date', spots).actual.count()} of {counted(len(plan.dates), 'day')}"
         widgets.figure(
             f"Actual, {days}", f"{so_far.actual:,.0f}", f"Planned for these: {about(so_far.likely)}"
         )

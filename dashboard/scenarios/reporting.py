@@ -1,11 +1,13 @@
 """A one-page report to send on, seen here as it will look."""
 
+import pandas as pd
 import streamlit as st
 
 from dashboard import downloads, state
 from dashboard.scenarios import draft
 from engine.core.spans import HORIZON
 from engine.planning.holidays import Break, breaks_between, coming_breaks
+from engine.planning.outlook import today
 from engine.planning.report import Report
 from engine.planning.report_page import to_html
 from engine.planning.report_workbook import to_excel
@@ -29,7 +31,7 @@ def show() -> None:
         own = ["The scenario's days"] if scenario else []
         period = st.selectbox("Days", [*own, *periods], 0 if own else OUTLOOKS.index(HORIZON), width=400)
         buttons = st.container(horizontal=True, gap="xsmall", width="content")
-    report = _report(periods.get(period), scenarios[scenario] if scenario else None)
+    report = _report(periods.get(period), scenarios[scenario] if scenario else None, today(region))
     page = to_html(report)
     with buttons:
         downloads.button("Web page", "report.html", lambda: page)
@@ -42,5 +44,5 @@ def show() -> None:
 
 
 @state.cached("Making the report…")
-def _report(period: int | Break | None, scenario: Scenario | None) -> Report:
-    return Report.build(state.source().region, state.model(), period, scenario)
+def _report(period: int | Break | None, scenario: Scenario | None, made: pd.Timestamp) -> Report:
+    return Report.build(state.source().region, state.model(), period, scenario, made)

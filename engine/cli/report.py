@@ -48,14 +48,14 @@ def report(
     if days and holiday:
         raise InputError("Give --days or --holiday, not both.")
     found = opened(source)
-    region = found.region
+    region, now = found.region, today(found.region)
     period = find_break(region, holiday) if holiday else None
     over = period is not None and period.end <= region.origin
-    if (stale := staleness(region, today(region), max_age)) and not (allow_stale or over):
+    if (stale := staleness(region, now, max_age)) and not (allow_stale or over):
         raise InputError(f"{stale} No report was written. Import newer counts, or add --allow-stale.")
     changes = None if scenario is None else find_scenario(scenario, found).fitted(region)
     with progress_bars() as progress:
-        made = Report.build(region, found.model(model, Run(report=progress)), period or days, changes)
+        made = Report.build(region, found.model(model, Run(report=progress)), period or days, changes, now)
     contents = {
         file: to_excel(made) if file.suffix.lower() == ".xlsx" else to_html(made).encode() for file in out
     }

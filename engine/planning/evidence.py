@@ -97,7 +97,7 @@ class Evidence:
         if kind == "cap":
             return f"The counts passed this cap on {counted(len(self.past), 'past day')}."
         if closest.empty:
-            return "This region has no similar day on record."
+            return "" if self.basis == "No history" else "This region has no similar day on record."
         low, middle, high = closest.change_pct.quantile([0, 0.5, 1])
         who = "the other spots" if kind == "closure" else "these spots"
         what = "past event day" if self.change.uplift_pct is not None else "similar past day"

@@ -48,9 +48,10 @@ class Report:
         model: Forecaster,
         period: int | Break | None = None,
         scenario: Scenario | None = None,
+        made: pd.Timestamp | None = None,
     ) -> Self:
-        """`period` is a holiday or so many days from today; with none, the scenario's days or two weeks."""
-        made = today(region)
+        """`period` is a holiday or so many days from `made`, today; else the scenario's days or two weeks."""
+        made = made or today(region)
         if isinstance(period, Break):
             title, dates = period.title, period.dates
         elif scenario and period is None:

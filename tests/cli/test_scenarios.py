@@ -26,8 +26,7 @@ def run(command):
 
 
 def on(monkeypatch, day):
-    for module in ("outlook", "report"):
-        monkeypatch.setattr(f"engine.planning.{module}.today", lambda region: pd.Timestamp(day))
+    monkeypatch.setattr("engine.planning.outlook.today", lambda region: pd.Timestamp(day))
 
 
 def test_a_scenario_is_forecast_beside_the_baseline_with_its_evidence():
