@@ -31,25 +31,27 @@ def spot_names() -> dict[str, str]:
     return distinct(state.source().region.spots["name"].to_dict())
 
 
-def stage() -> tuple[DeltaGenerator, DeltaGenerator, str | None]:
-    """Room for a map, a panel beside it, and the spot that is chosen at the top of that panel.
-
-    The spot lives in the URL, and follows the user from page to page.
-    """
-    left, right = st.columns([5, 3], gap="small")
+def spot_picker(placeholder: str) -> str | None:
+    """The chosen spot, which lives in the URL and follows the user from page to page."""
     names = spot_names()
+    return st.selectbox(
+        "Spot",
+        list(names),
+        None,
+        format_func=names.__getitem__,
+        key="spot",
+        bind="query-params",
+        placeholder=placeholder,
+        label_visibility="collapsed",
+        icon=":material/search:",
+    )
+
+
+def stage() -> tuple[DeltaGenerator, DeltaGenerator, str | None]:
+    """Room for a map, a panel beside it, and the spot that is chosen at the top of that panel."""
+    left, right = st.columns([5, 3])
     with right.container(border=True, height=PANEL_HEIGHT, key="panel"):
-        chosen = st.selectbox(
-            "Spot",
-            list(names),
-            None,
-            format_func=names.__getitem__,
-            key="spot",
-            bind="query-params",
-            placeholder="Find a spot, or click one on the map",
-            label_visibility="collapsed",
-            icon=":material/search:",
-        )
+        chosen = spot_picker("Find a spot, or click one on the map")
         return left, st.container(), chosen
 
 

@@ -19,9 +19,7 @@ def likely(low: float, high: float) -> str:
 
 def chosen_spots() -> list[str] | None:
     """Draw the picker. None means all spots together."""
-    names = widgets.spot_names()
-    look = {"placeholder": "All spots together", "label_visibility": "collapsed", "icon": ":material/search:"}
-    spot = st.selectbox("Spot", list(names), None, names.__getitem__, "spot", bind="query-params", **look)
+    spot = widgets.spot_picker("All spots together")
     return [spot] if spot else None
 
 
