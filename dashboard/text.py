@@ -9,7 +9,6 @@ from contextlib import contextmanager
 import streamlit as st
 
 from engine.core.errors import InputError
-from engine.planning.wording import about, day  # noqa: F401
 
 # It draws as nothing, and breaks up what would be read as a link, an emoji, an icon or a template.
 JOINER = "\u2060"

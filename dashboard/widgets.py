@@ -13,6 +13,7 @@ from dashboard import state
 from dashboard.text import distinct, plain_errors
 
 PANEL_HEIGHT = 650
+LAST_SPOT = "last_spot"
 
 
 def fragment(function: Callable[[], None], run_every: float | None = None) -> Callable[[], None]:
@@ -34,7 +35,10 @@ def spot_names() -> dict[str, str]:
 def spot_picker(placeholder: str) -> str | None:
     """The chosen spot, which lives in the URL and follows the user from page to page."""
     names = spot_names()
-    return st.selectbox(
+    # Streamlit forgets a widget and its part of the URL on leaving a page.
+    if "spot" not in st.session_state and st.session_state.get(LAST_SPOT) in names:
+        st.session_state["spot"] = st.session_state[LAST_SPOT]
+    st.session_state[LAST_SPOT] = st.selectbox(
         "Spot",
         list(names),
         None,
@@ -45,6 +49,7 @@ def spot_picker(placeholder: str) -> str | None:
         label_visibility="collapsed",
         icon=":material/search:",
     )
+    return st.session_state[LAST_SPOT]
 
 
 def stage() -> tuple[DeltaGenerator, DeltaGenerator, str | None]:

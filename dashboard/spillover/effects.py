@@ -49,7 +49,7 @@ def show(spillover: Spillover) -> None:
             charts.show(_chart(spillover))
         else:
             st.caption(
-                "Add drivers that differ by spot, such as hotel prices, to see their direct and indirect effects."
+                "Add drivers that differ by spot, such as hotel prices, to see what they do next door."
             )
 
 

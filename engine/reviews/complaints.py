@@ -12,6 +12,8 @@ FEWEST_REVIEWS = 3
 # In standard errors. Every week of every spot is tried, so a dip must be the clearer of the two.
 CLEAR_DIP, CLEAR_CHANGE = 3.0, 2.0
 DIPS_APART = 21
+# In sentiment, which makes it half a star.
+SMALLEST_DIP = 0.25
 
 
 def dips(region: Region, scores: np.ndarray, dates: pd.DatetimeIndex) -> pd.DataFrame:
@@ -29,15 +31,18 @@ def dips(region: Region, scores: np.ndarray, dates: pd.DatetimeIndex) -> pd.Data
     spread = np.sqrt(np.maximum(squares.sum(axis=0) / seen - usual**2, 1e-6))
 
     lack, reviews = usual * count - total, trailing_sum(count, WEEK)
-    depth = trailing_sum(lack, WEEK) / spread / np.sqrt(np.maximum(reviews, 1)) * (reviews >= FEWEST_REVIEWS)
+    fall = trailing_sum(lack, WEEK) / np.maximum(reviews, 1)
+    depth = np.where((reviews >= FEWEST_REVIEWS) & (fall > SMALLEST_DIP), fall * np.sqrt(reviews) / spread, 0)
+    # Of two weeks that are equally bad, the earlier is the dip.
+    depth -= 1e-9 * np.arange(len(dates))[:, None]
     deepest = pd.DataFrame(depth).rolling(2 * DIPS_APART + 1, 1, center=True).max().to_numpy()
     rows = []
-    for end, at in np.argwhere((depth >= CLEAR_DIP) & (depth >= deepest - 1e-9)):
+    for end, at in np.argwhere((depth >= CLEAR_DIP) & (depth >= deepest)):
         week = np.arange(max(end - WEEK + 1, 0), end + 1)
-        worst, mean = week[lack[week, at].argmax()], total[week, at].sum() / reviews[end, at]
+        worst, mean = week[lack[week, at].argmax()], usual[at] - fall[end, at]
         rows.append((region.spot_ids[at], dates[worst], round(reviews[end, at]), mean, usual[at]))
     found = pd.DataFrame(rows, columns=["spot_id", "date", "reviews", "sentiment", "usual"])
-    return found.drop_duplicates(["spot_id", "date"]).sort_values("date", ascending=False, kind="stable")
+    return found.sort_values("date", ascending=False, kind="stable")
 
 
 def complaint_trends(reviews: pd.DataFrame) -> pd.DataFrame:

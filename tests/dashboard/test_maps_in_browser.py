@@ -1,22 +1,23 @@
 """The maps in Chromium. The `tab` fixture fails a test if any request would leave localhost."""
 
 import re
+from contextlib import suppress
 
 import pytest
-
-expect = pytest.importorskip("playwright.sync_api").expect
+from playwright.sync_api import TimeoutError as TimedOut
+from playwright.sync_api import expect
 
 # The map's own deck.gl object, from the state of the React component that holds it.
-DECK = """window.deck = () => {
+DECK = """window.drawn = () => {
     const canvas = document.querySelector('#deckgl-overlay');
     let fiber = canvas?.[Object.keys(canvas).find(key => key.startsWith('__reactFiber'))];
     for (; fiber; fiber = fiber.return)
         for (let hook = fiber.memoizedState; hook; hook = hook.next)
             if (hook.memoizedState?.current?.deck?.isInitialized) return hook.memoizedState.current.deck;
 };
-window.rows = id => deck()?.props.layers.find(layer => layer.id.startsWith(id))?.props.data;
+window.rows = id => drawn()?.props.layers.find(layer => layer.id.startsWith(id))?.props.data;
 window.arcs = () => JSON.stringify(rows('links'));
-window.camera = () => ['longitude', 'latitude', 'zoom'].map(key => deck().getViewports()[0][key]);"""
+window.camera = () => ['longitude', 'latitude', 'zoom'].map(key => drawn().getViewports()[0][key]);"""
 
 
 def open_map(tab, path):
@@ -31,9 +32,18 @@ def settle(tab):
 
 
 def point_of(tab, name):
-    find = "name => deck().getViewports()[0].project(rows('spots').find(spot => spot.name == name).at)"
+    find = "name => drawn().getViewports()[0].project(rows('spots').find(spot => spot.name == name).at)"
     (x, y), box = tab.evaluate(find, name), tab.locator("#deckgl-overlay").bounding_box()
     return box["x"] + x, box["y"] + y
+
+
+def click(tab, name):
+    """deck.gl ignores a press that lasts over 250 ms, as one can on a busy machine with no GPU."""
+    for _ in range(8):
+        tab.mouse.click(*point_of(tab, name))
+        with suppress(TimedOut):
+            return tab.wait_for_function("location.search.includes('spot=')", timeout=8000)
+    return pytest.fail(f"A click on {name} chose nothing.")
 
 
 def test_a_click_on_a_spot_opens_it_and_the_url_shares_the_view(tab):
@@ -41,7 +51,7 @@ def test_a_click_on_a_spot_opens_it_and_the_url_shares_the_view(tab):
     expect(tab.get_by_text("Simulated data")).to_be_visible()
     tab.mouse.move(*point_of(tab, "Ming Tombs"))
     expect(tab.locator(".deck-tooltip")).to_contain_text(re.compile("Ming Tombs.*Likely"))
-    tab.mouse.click(*point_of(tab, "Ming Tombs"))
+    click(tab, "Ming Tombs")
     panel = tab.locator(".st-key-panel")
     expect(panel).to_contain_text(re.compile("Likely.*Why.*Expected", re.DOTALL))
     expect(tab).to_have_url(re.compile(r"spot=Ming\+Tombs"))
