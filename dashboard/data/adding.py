@@ -7,21 +7,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from dashboard.data import changes, columns, kinds, odd_days, reading
+from dashboard.data import changes, columns, kinds, naming, odd_days, reading
 from dashboard.text import distinct, listed, md, plain_errors
 from engine.core.errors import InputError
 from engine.core.region import Region
 from engine.inputs.about import About
-from engine.inputs.matching import labels_in
-from engine.inputs.options import Options
 from engine.planning.wording import span
 from engine.workspace.importing import Batch
 from engine.workspace.starting import rehearse_first
 from engine.workspace.store import Workspace
 from engine.workspace.summary import Summary
-
-NEW_SPOT = ""
-MOST_QUESTIONS = 12
 
 
 def show(workspace: Workspace, region: Region | None) -> None:
@@ -65,58 +60,20 @@ def confirmed(
         return None
     with st.card("What will change", icon=":material/difference:", height="content"):
         names = distinct(workspace.spots()["name"].to_dict()) if workspace else {}
-        if (naming := _name_spots(Batch(readings), workspace, names)) is None:
-            return None
-        batch = Batch(readings, Options(**naming))
+        batch = Batch(readings, naming.ask(readings, workspace, names))
         try:
-            summary = workspace.rehearse(batch).summary if workspace else rehearse_first(about, batch)
+            summary = workspace.rehearse(batch) if workspace else rehearse_first(about, batch)
         except InputError as error:
-            cause, settling = changes.without_options(str(error))
+            cause, settling = reading.without_options(str(error))
             st.warning(md(cause), icon=":material/help:")
             if settling:
-                st.caption("Answer above, or add these files one at a time.")
+                st.caption("Answer above" + ", or add the files one at a time" * (len(files) > 1) + ".")
             return None
         _show_summary(summary, names)
         if not summary.changes_anything:
             st.info("All of this is here already, so there is nothing to import.")
             return None
         return batch if st.button(verb, type="primary", icon=":material/check:") else None
-
-
-def _name_spots(batch: Batch, workspace: Workspace | None, spots: dict[str, str]) -> dict[str, Any] | None:
-    """The options that say which spot each unknown name means; None while one is not answered."""
-    naming: dict[str, Any] = {}
-    nameless = [own for own in batch.readings if own.kind in ("visits", "reviews") and "" in labels_in(own)]
-    if len(nameless) == 1:
-        spot = st.selectbox(
-            "The file names no spot. Which is it for?",
-            list(spots),
-            None,
-            lambda spot: spots.get(spot, spot),
-            changes.key("nameless"),
-            placeholder="Go by the file, or type the name of a new spot",
-            accept_new_options=True,
-        )
-        naming = {"spot": spot, "new_spots": spot not in spots} if spot else {}
-    unknown = workspace.unknown_names(batch) if workspace and spots else []
-    if not unknown:
-        return naming
-    st.markdown(f"**Not among your spots:** {md(listed(unknown))}. Your answer is remembered.")
-    if len(unknown) > 1 and st.checkbox("Add them all as new spots"):
-        return naming | {"new_spots": True}
-    words = {NEW_SPOT: "A new spot"} | spots
-    with st.container(horizontal=True):
-        answers = {
-            name: st.selectbox(
-                f"{md(name)} is", list(words), None, words.__getitem__, changes.key(f"is-{name}"), width=260
-            )
-            for name in unknown[:MOST_QUESTIONS]
-        }
-    if None in answers.values():
-        return None
-    if NEW_SPOT in answers.values() and len(unknown) <= MOST_QUESTIONS:
-        naming["new_spots"] = True
-    return naming | {"spot_names": {name: spot for name, spot in answers.items() if spot}}
 
 
 def _show_summary(summary: Summary, names: dict[str, str]) -> None:
@@ -131,12 +88,12 @@ def _show_summary(summary: Summary, names: dict[str, str]) -> None:
         for one in summary.changes
         if one.first and one.last
     ]
-    lines += [changes.without_options(note)[0] for note in summary.notes]
+    lines += [reading.without_options(note)[0] for note in summary.notes]
     st.caption("\n".join(f"- {md(line)}" for line in lines))
     if summary.corrections:
         table = pd.DataFrame(summary.corrections).astype({"date": "datetime64[us]"})
         table["spot_id"] = table.spot_id.replace(names)
-        titles = {
+        titles: dict[str, Any] = {
             "date": columns.date("Date"),
             "spot_id": "Spot",
             "old": columns.count("Was"),

@@ -1,5 +1,6 @@
 """Festivals, school breaks, closures, ticket caps and weekly closing days."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 import pandas as pd
@@ -7,7 +8,6 @@ import streamlit as st
 
 from dashboard import state, widgets
 from dashboard.data import changes, columns
-from dashboard.data.changes import EARLIEST, LATEST
 from dashboard.text import plain_errors
 from engine.core.calendar import REGION_WIDE, Event, EventKind
 from engine.core.errors import InputError
@@ -31,6 +31,7 @@ KINDS: dict[EventKind, tuple[str, str]] = {
     "cap": ("Ticket cap", "No more than this many are admitted each day."),
 }
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+EARLIEST, LATEST = "1970-01-01", "2100-12-31"
 LONGEST_RULE = timedelta(days=3 * 366)
 
 
@@ -81,7 +82,8 @@ def _add(workspace: Workspace, region: Region, names: dict[str, str]) -> None:
         with st.container(horizontal=True):
             start = st.date_input("First day", today(region), EARLIEST, LATEST, width=150)
             end = st.date_input("Last day, if several", None, EARLIEST, LATEST, width=150) or start
-        spots, visitors = [], None
+        spots: Sequence[str | None] = []
+        visitors = None
         if kind not in REGION_WIDE:
             spots = st.multiselect(
                 "Where", list(names), format_func=names.__getitem__, placeholder="Every spot"
@@ -102,7 +104,6 @@ def _entries(workspace: Workspace | None, region: Region, names: dict[str, str])
     shown = table.assign(
         what=[KINDS[kind][0] for kind in table.kind], where=table.spot_id.map(names).fillna("Every spot")
     ).sort_values("start", ascending=False)
-    dates = {"format": "D MMM YYYY", "required": True}
     key = changes.key("events")
     edited = st.data_editor(
         shown.reset_index(names="place"),
@@ -111,8 +112,8 @@ def _entries(workspace: Workspace | None, region: Region, names: dict[str, str])
             "name": "Name",
             "what": "What",
             "where": "Where",
-            "start": columns.date("From", **dates),
-            "end": columns.date("To", **dates),
+            "start": columns.date("From", format="D MMM YYYY", required=True),
+            "end": columns.date("To", format="D MMM YYYY", required=True),
             "visitors": columns.count("Cap", min_value=0),
         },
         num_rows="delete" if workspace else "fixed",

@@ -1,6 +1,5 @@
 """What follows a change to the data: the forms start afresh, and the page says what was done."""
 
-import re
 from typing import NoReturn
 
 import streamlit as st
@@ -8,7 +7,6 @@ import streamlit as st
 from dashboard import regions
 from dashboard.text import md
 
-EARLIEST, LATEST = "1970-01-01", "2100-12-31"
 NEXT_TAB = "data_next_tab"
 
 
@@ -36,11 +34,3 @@ def show_news() -> None:
             st.success(md(news), icon=":material/check_circle:")
             if forecast:
                 st.page_link("views/outlook.py", label="See the forecast", icon=":material/explore:")
-
-
-def without_options(message: str) -> tuple[str, set[str]]:
-    """A message up to the sentence that names options of the command line, and those options."""
-    sentences = re.split(r"(?<=[.?]) (?=[A-Z])", message)
-    named = [set(re.findall(r"(?<= )--([a-z-]+)", sentence)) for sentence in sentences]
-    first = next((place for place, options in enumerate(named) if options and place), len(named))
-    return " ".join(sentences[:first]), {option.replace("-", "_") for own in named for option in own}

@@ -1,5 +1,6 @@
 """One uploaded file: how it was read, and the questions that settle a file which reads two ways."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,6 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard import charts, colours
 from dashboard.data import columns
-from dashboard.data.changes import without_options
 from dashboard.data.kinds import KIND_NAMES, ROLES
 from dashboard.text import md
 from engine.core.errors import InputError
@@ -41,10 +41,10 @@ def read(file: UploadedFile, about: About, workspace: Workspace | None) -> Readi
     stored = st.session_state.get
     answers = {name: stored(f"{file.file_id}-{name}") for name in (*QUESTIONS, *SWITCHES, *TEXTS)}
     given: dict[str, Any] = {name: answer for name, answer in answers.items() if answer}
-    place = {"country": about.country, "timezone": about.timezone}
-    kind, sample = _peek(file.file_id, given | place, file)
+    given |= {"country": about.country, "timezone": about.timezone}
+    kind, sample = _peek(file.file_id, given, file)
     roles = {name: role for role in ROLES[kind] for name in stored(f"{file.file_id}-{role}") or []}
-    options = Options(**given, **place, columns=roles)
+    options = Options(**given, columns=roles)
     reading = _read(file.file_id, repr(options), workspace and workspace.revision, file, options, workspace)
 
     # A question stays in its place once it has been answered.
@@ -73,6 +73,14 @@ def read(file: UploadedFile, about: About, workspace: Workspace | None) -> Readi
                 st.dataframe(sample, hide_index=True)
             _ask(file.file_id, [name for name in names if name not in asked], kind, sample, "Automatic")
     return reading if isinstance(reading, Reading) else None
+
+
+def without_options(message: str) -> tuple[str, set[str]]:
+    """A message up to the sentence that names options of the command line, and those options."""
+    sentences = re.split(r"(?<=[.?]) (?=[A-Z])", message)
+    named = [set(re.findall(r"(?<= )--([a-z-]+)", sentence)) for sentence in sentences]
+    first = next((place for place, options in enumerate(named) if options and place), len(named))
+    return " ".join(sentences[:first]), {option.replace("-", "_") for own in named for option in own}
 
 
 @st.cache_data(max_entries=32, show_spinner=False)

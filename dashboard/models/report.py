@@ -64,7 +64,7 @@ def _key_figures(accuracy: Accuracy) -> None:
         f"Error up to {longest} days ahead" if longest > 1 else "Error on all days": overall,
         "Error on holidays": accuracy.by_holiday.reindex([True]).iloc[0],
     }
-    with st.container(horizontal=True, key="figures"):
+    with widgets.figures():
         for label, row in errors.items():
             note = f"{LAST_WEEK}: {share(row.last_week, 1)}" if pd.notna(row.error) else "No such day yet"
             widgets.figure(label, share(row.error, 1), note, ERROR_HELP)

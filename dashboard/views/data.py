@@ -1,9 +1,12 @@
 """Bring data in, say what odd days were, and keep the spots and the calendar."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from dashboard import regions, state, widgets
-from dashboard.data import adding, calendar, changes, history, new_region, odd_days, spots, weather
+from dashboard.data import adding, calendar, changes, history, new_region, odd_days, settings, spots, weather
 from dashboard.text import plain_errors
 from engine.workspace.store import Workspace
 
@@ -19,20 +22,20 @@ with st.container(key="news"):
     if region and not workspace:
         new_region.offer_copy(region)
 
-tabs = {}
+tabs: dict[str, Callable[[], None]] = {}
 if workspace:
-    tabs["Add data"] = lambda: adding.show(workspace, region)
+    tabs["Add data"] = partial(adding.show, workspace, region)
 else:
     tabs["New region"] = new_region.show
 if region:
-    tabs["Odd days"] = lambda: odd_days.show(workspace, region)
-    tabs["Spots"] = lambda: spots.show(workspace, region)
-    tabs["Calendar"] = lambda: calendar.show(workspace, region)
-    tabs["Weather"] = lambda: weather.show(workspace, region)
+    tabs["Odd days"] = partial(odd_days.show, workspace, region)
+    tabs["Spots"] = partial(spots.show, workspace, region)
+    tabs["Calendar"] = partial(calendar.show, workspace, region)
+    tabs["Weather"] = partial(weather.show, workspace, region)
 if workspace or region:
-    tabs["Undo and backup" if workspace else "Export"] = lambda: history.show(workspace, region)
+    tabs["Undo and backup" if workspace else "Export"] = partial(history.show, workspace, region)
 if workspace:
-    tabs["Settings"] = lambda: new_region.settings(workspace)
+    tabs["Settings"] = partial(settings.show, workspace)
     tabs["New region"] = new_region.show
 
 if changes.NEXT_TAB in st.session_state:

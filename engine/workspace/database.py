@@ -48,6 +48,10 @@ def create(path: Path) -> None:
         db.execute("PRAGMA journal_mode = WAL")
 
 
+def is_in(folder: Path | str) -> bool:
+    return (Path(folder) / FILE_NAME).is_file()
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """One view of the workspace, whatever another process writes meanwhile."""

@@ -43,16 +43,6 @@ class Editing:
                 db, "about", asdict(replace(About(**rows.read_settings(db, "about")), **changes))
             )
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The user's preferences, such as the map's style: any values that JSON can hold."""
-        with database.reading(self.file) as db:
-            return rows.read_settings(db, "user")
-
-    def set_settings(self, **values: Any) -> None:
-        with database.writing(self.file) as db:
-            rows.put_settings(db, "user", values)
-
     def spots(self) -> pd.DataFrame:
         """As `Region.spots`, but also before there are any counts."""
         with database.reading(self.file) as db:
@@ -86,21 +76,11 @@ class Editing:
             _check_spots(db, [spot_id])
             db.execute("DELETE FROM spots WHERE spot_id = ?", [spot_id])
 
-    def events(self) -> tuple[Event, ...]:
-        with database.reading(self.file) as db:
-            return to_events(rows.read_rows(db, "events"))
-
     def add_events(self, *events: Event) -> None:
         """They go last, and so override the earlier ones."""
         with database.writing(self.file) as db:
             kept = [event for event in to_events(rows.read_rows(db, "events")) if event not in events]
             _set_events(db, [*kept, *events])
-
-    def remove_events(self, *events: Event) -> None:
-        with database.writing(self.file) as db:
-            _set_events(
-                db, [other for other in to_events(rows.read_rows(db, "events")) if other not in events]
-            )
 
     def set_events(self, events: Iterable[Event]) -> None:
         with database.writing(self.file) as db:

@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from engine.core.errors import InputError, unknown
-from engine.core.region import Day
 from engine.workspace import database
 from engine.workspace.rows import DAY, records
 
@@ -31,12 +30,12 @@ class Records:
                 records(table),
             )
 
-    def issued_forecasts(self, since: Day | None = None) -> pd.DataFrame:
-        """`origin, date, spot_id, q10, q50, q90, model`, for the origins from `since` on."""
+    def issued_forecasts(self) -> pd.DataFrame:
+        """`origin, date, spot_id, q10, q50, q90, model`."""
         columns = FORECAST_COLUMNS | {"model": "str"}
-        query = f"SELECT {', '.join(columns)} FROM forecasts WHERE origin >= ? ORDER BY origin, model, date"
+        query = f"SELECT {', '.join(columns)} FROM forecasts ORDER BY origin, model, date"
         with database.reading(self.file) as db:
-            found = db.execute(query, ["" if since is None else f"{pd.Timestamp(since):%Y-%m-%d}"]).fetchall()
+            found = db.execute(query).fetchall()
         return pd.DataFrame(found, columns=list(columns)).astype(columns)
 
     def documents(self, kind: str) -> dict[str, str]:

@@ -29,11 +29,8 @@ def import_into(
     if Workspace.is_at(path):
         workspace = Workspace(path)
         _check_same(workspace.about, options, subdivision)
-        return (
-            workspace.preview(sources, options).summary
-            if dry_run
-            else workspace.import_files(sources, options)
-        )
+        batch = workspace.read(sources, options)
+        return workspace.rehearse(batch) if dry_run else workspace.apply(batch)
 
     stated = (
         About(options.country, subdivision, path.resolve().name, options.timezone)
@@ -61,7 +58,7 @@ def import_into(
 def rehearse_first(about: About, batch: Batch) -> Summary:
     """What the first import of a new workspace would do."""
     with tempfile.TemporaryDirectory() as scratch:
-        return Workspace.create(about, Path(scratch, "trial")).rehearse(batch).summary
+        return Workspace.create(about, Path(scratch, "trial")).rehearse(batch)
 
 
 def _check_same(about: About, options: Options, subdivision: str | None) -> None:

@@ -1,11 +1,9 @@
 """A workspace: a folder with one SQLite database, and the models beside it."""
 
-import re
-import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Self
@@ -25,20 +23,13 @@ from engine.inputs.quality import quality_report
 from engine.inputs.reading import Reading
 from engine.workspace import backup, database, rows, weather
 from engine.workspace.counts import read_counts
+from engine.workspace.creating import build, free_path
 from engine.workspace.editing import Editing
 from engine.workspace.importing import Batch, merge, read_batch
 from engine.workspace.naming import spot_index
 from engine.workspace.records import Records
 from engine.workspace.series import read_series
 from engine.workspace.summary import Summary
-
-
-@dataclass(frozen=True)
-class Preview:
-    """What an import would do now. `Workspace.apply` takes it, and reads no file again."""
-
-    batch: Batch
-    summary: Summary
 
 
 class Workspace(Editing, Records):
@@ -54,7 +45,7 @@ class Workspace(Editing, Records):
 
     @staticmethod
     def is_at(path: Path | str) -> bool:
-        return (Path(path) / database.FILE_NAME).is_file()
+        return database.is_in(path)
 
     @classmethod
     def listed(cls) -> list[Self]:
@@ -76,7 +67,7 @@ class Workspace(Editing, Records):
                 if first is not None:
                     merge(db, first)
 
-        return cls(_build(path or _free_path(about.name), fill))
+        return cls(build(path or free_path(about.name), fill))
 
     @classmethod
     def from_region(cls, region: Region, path: Path | None = None) -> Self:
@@ -89,7 +80,7 @@ class Workspace(Editing, Records):
     @classmethod
     def restore(cls, file: Path, path: Path | None = None) -> Self:
         """Make a new workspace from a backup. An existing one is never overwritten."""
-        return cls(_build(path or _free_path(file.stem), lambda folder: backup.unpack_backup(file, folder)))
+        return cls(build(path or free_path(file.stem), lambda folder: backup.unpack_backup(file, folder)))
 
     @property
     def models_folder(self) -> Path:
@@ -135,19 +126,17 @@ class Workspace(Editing, Records):
         found = (index.match(reading) for reading in batch.readings if reading.kind != "spots")
         return sorted({name for spots in found for name in spots if name and not spots[name]} - listed)
 
-    def preview(self, sources: Sequence[File], options: Options | None = None) -> Preview:
-        return self.rehearse(self.read(sources, options))
-
-    def rehearse(self, batch: Batch) -> Preview:
+    def rehearse(self, batch: Batch) -> Summary:
+        """What `apply` would do now."""
         with database.writing(self.file) as db:
             summary = merge(db, batch)
             db.execute("ROLLBACK")
-        return Preview(batch, replace(summary, number=None, at=None))
+        return replace(summary, number=None, at=None)
 
-    def apply(self, files: Preview | Batch) -> Summary:
+    def apply(self, batch: Batch) -> Summary:
         with database.writing(self.file) as db:
             taught = "SELECT count(*) FROM settings WHERE section IN ('about', 'aliases') AND added_by = ?"
-            summary = merge(db, files.batch if isinstance(files, Preview) else files)
+            summary = merge(db, batch)
             if summary.changes_anything or db.execute(taught, [summary.number]).fetchone()[0]:
                 return summary
             db.execute("ROLLBACK")
@@ -206,45 +195,3 @@ def _read_region(db: Connection) -> tuple[Region, pd.DataFrame]:
     if fetched and CREDIT not in about.credit:
         about = replace(about, credit=f"{about.credit} {CREDIT}".strip())
     return build_region(about, tables), held
-
-
-def _free_path(name: str) -> Path:
-    stem = "-".join(re.findall(r"\w+", name.lower()))[:50] or "region"
-    paths = (data_folder() / "workspaces" / (f"{stem}-{n}" if n > 1 else stem) for n in range(1, 10_000))
-    return next(path for path in paths if not path.exists())
-
-
-def _build(path: Path, fill: Callable[[Path], None]) -> Path:
-    """Fill a hidden folder and then rename it, so that no workspace is ever half made."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        what = "a workspace already" if Workspace.is_at(path) else "not a workspace, and not an empty folder"
-        raise InputError(f"{path} is {what}. Choose a new name.")
-    home = path.resolve().parent
-    home.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(dir=home, prefix=".new-"))
-    try:
-        (built := scratch / "workspace").mkdir()
-        fill(built)
-        if path.is_dir() and not Workspace.is_at(path):
-            # The empty folder may be someone's working directory, so it stays. The database goes in last.
-            for part in sorted(built.iterdir(), key=lambda part: part.name == database.FILE_NAME):
-                _move_in(part, path / part.name)
-        else:
-            built.rename(path)
-    except OSError:
-        if Workspace.is_at(path):
-            raise InputError(f"{path} is a workspace already. Choose a new name.") from None
-        raise
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-    return path
-
-
-def _move_in(source: Path, target: Path) -> None:
-    """A link, unlike a rename, fails if another process got there first."""
-    try:
-        target.hardlink_to(source)
-    except FileExistsError:
-        raise
-    except OSError:
-        shutil.move(source, target)

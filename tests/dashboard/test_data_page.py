@@ -87,6 +87,13 @@ def test_a_new_spot_is_made_only_on_purpose(page, workspace):
     assert "Pier" in workspace.spots().index
 
 
+def test_reviews_of_an_unknown_place_are_named_and_do_not_hold_up_the_rest(page, workspace):
+    upload(app := page(), "date,spot,text\n2023-09-19,Zoo,Lovely\n2023-09-19,Airport,Slow", "reviews.csv")
+    assert any("left out 1" in caption.value and "Airport" in caption.value for caption in app.caption)
+    press(app, "Import")
+    assert list(workspace.region().reviews.text) == ["Lovely"]
+
+
 def test_a_spike_is_pointed_out_until_the_user_says_what_it_was(page, workspace):
     app = page()
     assert any(r"\*Fort\* \<b\>x" in text.value for text in app.markdown)
@@ -120,13 +127,15 @@ def test_a_school_break_a_cap_and_a_closing_day_reach_the_calendar(page, workspa
             tickets.set_value(500)
             named(app.multiselect, "Where").set_value(["Zoo"])
         press(app, "Add to the calendar")
-    assert workspace.events() == (
+    assert workspace.region().calendar.events == (
         Event(first, last, "School break", "school_break"),
         Event(first, last, "Ticket cap", "cap", "Zoo", 500),
     )
     named(app.pills, "Closed on").set_value([1])
     press(app, "Set the closing days")
-    assert {event.start.weekday() for event in workspace.events() if event.kind == "closure"} == {1}
+    assert {
+        event.start.weekday() for event in workspace.region().calendar.events if event.kind == "closure"
+    } == {1}
     assert named(app.pills, "Closed on").value == [1]
 
 

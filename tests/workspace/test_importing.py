@@ -29,13 +29,14 @@ def test_a_preview_shows_the_changes_and_makes_none(workspace, add):
     add(FIRST)
     revision = workspace.revision
     morning = LONG + "2024-03-14,zoo,10\n2024-03-15,zoo,12\n2024-03-16,zoo,13"
-    preview = workspace.preview([Upload("morning.csv", morning.encode())])
-    change = preview.summary.changes[0]
+    batch = workspace.read([Upload("morning.csv", morning.encode())])
+    preview = workspace.rehearse(batch)
+    change = preview.changes[0]
     assert (change.added, change.changed, change.unchanged) == (1, 1, 1)
-    assert preview.summary.corrections == [{"date": "2024-03-15", "spot_id": "Zoo", "old": 11, "new": 12}]
+    assert preview.corrections == [{"date": "2024-03-15", "spot_id": "Zoo", "old": 11, "new": 12}]
     assert workspace.revision == revision
 
-    workspace.apply(preview)
+    workspace.apply(batch)
     assert counts(workspace) == {"14 Zoo": 10, "15 Zoo": 12, "16 Zoo": 13, "14 Mill": 20}
     assert workspace.revision != revision
 

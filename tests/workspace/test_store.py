@@ -35,7 +35,11 @@ def test_a_workspace_from_a_newer_version_is_refused_untouched(workspace, add):
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
         db.execute("PRAGMA user_version = 2")
     before = {path: path.read_bytes() for path in workspace.path.iterdir()}
-    for use in (lambda: Workspace(workspace.path), lambda: add(COUNTS), lambda: workspace.set_settings(a=1)):
+    for use in (
+        lambda: Workspace(workspace.path),
+        lambda: add(COUNTS),
+        lambda: workspace.set_about(unit="a"),
+    ):
         with pytest.raises(InputError, match="newer Scenicast"):
             use()
     assert {path: path.read_bytes() for path in workspace.path.iterdir()} == before
@@ -76,7 +80,6 @@ def test_each_edit_changes_the_revision_and_its_repeat_does_not(workspace, add):
         lambda: workspace.add_events(cap),
         lambda: workspace.set_status("Zoo", "2024-03-14", "2024-03-14", "sold out"),
         lambda: workspace.set_about(name="Town"),
-        lambda: workspace.set_settings(map_style="none"),
         lambda: workspace.save_document("plan", "May", "{}"),
         lambda: workspace.record_forecast(forecast.to_frame(), "dsgat"),
     ]
@@ -88,10 +91,9 @@ def test_each_edit_changes_the_revision_and_its_repeat_does_not(workspace, add):
         assert before != after == workspace.revision
     region = workspace.region()
     assert (region.name, region.spots.name["Zoo"], region.calendar.events) == ("Town", "City Zoo", (cap,))
-    assert workspace.settings == {"map_style": "none"}
     pd.testing.assert_frame_equal(workspace.issued_forecasts(), forecast.to_frame().assign(model="dsgat"))
     workspace.remove_spot("Zoo")
-    assert (list(workspace.region().spot_ids), workspace.events()) == (["Mill"], ())
+    assert (list(workspace.region().spot_ids), workspace.region().calendar.events) == (["Mill"], ())
 
 
 @pytest.mark.parametrize(
