@@ -7,8 +7,8 @@ import streamlit as st
 from dashboard import state
 from dashboard.scenarios import atlas, builder, draft, evidence, results, toolbar
 from dashboard.text import plain_errors
+from engine.planning.caveats import PROVISIONAL
 from engine.planning.outcome import Outcome
-from engine.planning.report import PROVISIONAL
 from engine.planning.wording import day
 
 

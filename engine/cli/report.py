@@ -35,9 +35,10 @@ def report(
     ] = False,
 ) -> None:
     """Write the outlook or a holiday, against last year, as one HTML page or an Excel workbook."""
+    from engine.planning.caveats import staleness
     from engine.planning.holidays import find_break
     from engine.planning.outlook import today
-    from engine.planning.report import Report, staleness
+    from engine.planning.report import Report
     from engine.planning.report_page import to_html
     from engine.planning.report_workbook import to_excel
 
@@ -61,6 +62,6 @@ def report(
     }
     for file, content in contents.items():
         file.write_bytes(content)
-    for warning in made.warnings[region.simulated :]:
-        say(warning)
+    for caveat in made.caveats:
+        say(caveat)
     say(f"Wrote {' and '.join(map(str, contents))}.")

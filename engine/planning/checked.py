@@ -1,5 +1,6 @@
 """Values from a user, checked by pydantic, with faults told in plain words."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -31,7 +32,7 @@ class Checked(BaseModel):
             return cls(**values)
         except ValidationError as error:
             fault = error.errors()[0]
-            key, reason = fault["loc"][0], fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
+            name, reason = fault["loc"][0], re.sub("^(Input|String|Value error,) ", "", fault["msg"])
             if fault["type"] == "missing":
-                raise InputError(f"{key} is missing.") from None
-            raise InputError(f"{key} is {fault['input']!r:.60}, but {reason}.") from None
+                raise InputError(f"{name} is missing.") from None
+            raise InputError(f"{name} is {fault['input']!r:.60}, but {reason}.") from None

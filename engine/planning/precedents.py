@@ -91,7 +91,7 @@ class Precedents:
         visitors, usual = (np.where(alike, values, 0)[rows].sum(axis=1) for values in (counts, self.usual))
         columns = {
             "date": self.region.dates[rows],
-            "what": pd.array([likeness.what(row) for row in rows], "str"),
+            "what": pd.array([likeness.what(row) for row in rows.tolist()], "str"),
             "visitors": visitors,
             "usual": usual,
             "change_pct": 100 * (visitors / usual - 1),

@@ -12,20 +12,17 @@ from engine.core.errors import InputError
 from engine.core.forecast import Forecast
 from engine.core.region import Region
 from engine.core.spans import HORIZON
-from engine.core.status import Status
 from engine.forecasters.base import Forecaster
-from engine.inputs.table import listed
+from engine.planning.caveats import caveats
 from engine.planning.evidence import Evidence, weigh
 from engine.planning.holidays import Break
 from engine.planning.last_year import LastYear
 from engine.planning.outcome import Outcome, check_reach, horizon
-from engine.planning.outlook import FRESH_DAYS, Outlook, first_day, today
+from engine.planning.outlook import Outlook, first_day, today
 from engine.planning.plan import admissions
 from engine.planning.scenario import DAY, Scenario
 from engine.planning.totals import Window
-from engine.planning.wording import counted, day, span
-
-PROVISIONAL = "That year's days off are not announced yet, so the calendar is provisional."
+from engine.planning.wording import span
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,36 +119,8 @@ class Report:
         return table.join(peaks).sort_values("likely", ascending=False)
 
     @cached_property
-    def warnings(self) -> list[str]:
-        """What a reader must know before leaning on the figures."""
-        region, names = self.region, self.region.spots["name"]
-        found = ["The data is simulated."] * region.simulated
-        if self.days_counted == len(self.dates):
-            gaps = names[admissions(region).reindex(self.dates).isna().any()]
-            if len(gaps):
-                found.append(f"Counts are missing, so the totals fall short, for: {listed(gaps)}.")
-            return found
-        found += filter(None, [staleness(region, self.made, FRESH_DAYS)])
-        silent = np.isin(region.status[-FRESH_DAYS - 1 :], [Status.MISSING, Status.FAULTY]).all(axis=0)
-        lacking = names.index.isin(self.outlook.lacking)
-        if (silent & ~lacking).any():
-            found.append(
-                f"No usable count in the last {FRESH_DAYS + 1} days from: {listed(names[silent & ~lacking])}."
-            )
-        if lacking.any():
-            found.append(f"Left out, for lack of usable counts: {listed(names[lacking])}.")
-        if region.calendar.days(self.dates).provisional.any():
-            found.append(PROVISIONAL)
-        return found
-
-
-def staleness(region: Region, now: pd.Timestamp, most_days: int) -> str | None:
-    """A sentence, if the last count is more than `most_days` old."""
-    if (age := (now - region.origin).days) <= most_days:
-        return None
-    return (
-        f"The counts are stale: the last is from {day(region.origin, year=True)}, {counted(age, 'day')} ago."
-    )
+    def caveats(self) -> list[str]:
+        return caveats(self.outlook, self.made)
 
 
 def _check_overlap(scenario: Scenario, region: Region, dates: pd.DatetimeIndex) -> None:

@@ -66,7 +66,8 @@ def _summary(report: Report) -> pd.DataFrame:
     rows = [
         ("Report", report.title),
         ("Region", region.name),
-        *(("Warning", warning) for warning in report.warnings),
+        ("Data", "simulated" if region.simulated else None),
+        *(("Warning", caveat) for caveat in report.caveats),
         ("First day", report.dates[0]),
         ("Last day", report.dates[-1]),
         ("Days counted so far", report.days_counted),

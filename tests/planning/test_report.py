@@ -35,7 +35,7 @@ def test_a_past_holiday_is_its_counts_against_the_same_festival_last_year():
     spot = sheets(report)["Each spot"].iloc[0]
     assert list(spot[["Visitors", "Last year", "Change a day on last year (%)"]]) == [36_004, 24_004, 50]
     assert "Sat 10 Feb to Sat 17 Feb 2024" in (page := to_html(report)) and "as counted" in page
-    assert not report.warnings
+    assert not report.caveats
 
 
 def test_a_holiday_under_way_joins_counts_and_forecast():
@@ -72,7 +72,7 @@ def test_a_reader_is_warned_of_stale_counts_and_silent_spots(model):
     table = weekly(spots=("a", "b", "c"))
     table.iloc[-6:, 1], table["c"] = np.nan, np.nan
     report = Report.build(region_of(table), model)
-    stale, silent, lacking = report.warnings
+    stale, silent, lacking = report.caveats
     assert (
         "the last is from Wed 20 Sep 2023" in stale and silent.endswith(": b.") and lacking.endswith(": c.")
     )
