@@ -4,10 +4,10 @@ Nothing here belongs to one spot or one country. NaN is unknown, and reaches the
 """
 
 import numpy as np
-from scipy import sparse
 
 from engine.core.trailing import carry_forward, shift, trailing_mean, trailing_sum
 from engine.features.baseline import Baseline
+from engine.features.spillover import Spillover
 from engine.features.statistics import mean, pooled_slope, regional
 
 Channels = dict[str, np.ndarray]
@@ -40,8 +40,8 @@ def day_channels(baseline: Baseline, days: int) -> Channels:
     }
 
 
-def state_channels(baseline: Baseline, links: sparse.csr_array) -> Channels:
-    """Each [origin, spot], or [spot] for the traits that are measured once. `links` averages neighbours."""
+def state_channels(baseline: Baseline, spillover: Spillover) -> Channels:
+    """Each [origin, spot], or [spot] for the traits that are measured once."""
     timeline, logs, origins = baseline.timeline, baseline.logs, baseline.timeline.origins
     known = ~np.isnan(logs)
     unit = baseline.volatility[origins]
@@ -50,14 +50,10 @@ def state_channels(baseline: Baseline, links: sparse.csr_array) -> Channels:
     errors = np.clip(baseline.errors[year] / baseline.volatility[year], -5, 5)
     level = carry_forward(trailing_mean(logs, 28))
     seen_on = carry_forward(np.where(known[year], np.arange(year.start, year.stop)[:, None], np.nan))[at]
-    growth = level[origins] - np.where(origins[:, None] >= 364, level[np.maximum(origins - 364, 0)], np.nan)
+    growth = np.clip(level - shift(level, 364), -1.5, 1.5)[origins]
     bias = trailing_mean(errors, 7, prior=0, weight=1)[at]
 
     measured = errors[: at[0] + 1]
-    next_door = (links @ np.nan_to_num(errors).T).T
-    spillover = pooled_slope(
-        measured - regional(measured), shift(next_door - regional(errors), 1)[: at[0] + 1], 0, 0.2, 0.05
-    )
     return {
         "volatility": np.log(unit / 0.15),
         "counting_noise": np.minimum(np.exp(-level[origins] / 2) / unit, 2),
@@ -80,8 +76,7 @@ def state_channels(baseline: Baseline, links: sparse.csr_array) -> Channels:
         "togetherness": pooled_slope(measured, regional(measured), 1, 0.1, 0.3)
         * mean(regional(measured) ** 2),
         "skew": mean(measured**3, weight=20) / 3,
-        "spillover": 3 * spillover,
-        "spilling_over": 3 * spillover * (next_door - regional(errors))[at],
+        "spillover": 3 * spillover.slope,
         "rain_slope": baseline.effects["rain"].slope / unit / 2,
         "sentiment_slope": 3 * baseline.effects["sentiment"].slope,
         **_track_record(baseline),

@@ -18,8 +18,9 @@ class Filtered:
     """Each kernel's next-day forecast, the surprise that followed, and the level it started from.
 
     All are [kernel, day, spot]. This is Gaussian-process prediction in its innovations form, with three
-    departures. A masked day counts as no surprise, which lets all spots share one factor. Surprises are
-    clipped, so that one wild day is not expected back next year. After a long gap, the level starts afresh.
+    departures. A masked day takes the other spots' mean surprise, which lets all spots share one factor and
+    gives a new spot the region's week and seasons. Surprises are clipped, so that one wild day is not expected
+    back next year. After a long gap, the level starts afresh.
     """
 
     factors: Factors
@@ -34,12 +35,14 @@ class Filtered:
         usual = shift(trailing_mean(np.abs(values - shift(values, 7)), 91, prior=0.3, weight=4), 1, 0.3)
         restart = known & (shift(trailing_sum(known, FRESH_START), 1, 0) == 0)
         width = factors.spread[:, :days] / np.median(factors.spread[:, :days], axis=1, keepdims=True)
-        high = width.T[:, :, None] * (SURPRISE_LIMIT * usual * (known & ~restart)).astype(np.float32)[:, None]
+        counted = known & ~restart
+        high = width.T[:, :, None] * (SURPRISE_LIMIT * usual * counted).astype(np.float32)[:, None]
         # A sold-out day shows the cap, not the demand, which was somewhat higher and cannot have been lower.
         low = -high * ~sold_out[:, None]
         seen = np.nan_to_num(values + 0.5 * usual * sold_out).astype(np.float32)
 
-        gains = factors.gains
+        lenders = (counted / (counted.sum(axis=1, keepdims=True) + 0.5)).astype(np.float32)
+        gains, gaps = factors.gains, set(np.flatnonzero(~counted.all(axis=1)).tolist())
         expected, surprises, anchors = np.zeros((3, len(gains), *values.shape), np.float32)
         anchor, restarts = anchors[:, 0].copy(), set(np.flatnonzero(restart.any(axis=1)).tolist())
         for start in range(0, days, BLOCK):
@@ -51,9 +54,12 @@ class Filtered:
                 today += (gains[:, day, None, start:day] @ surprises[:, start:day])[:, 0]
                 miss = seen[day] - today
                 np.minimum(np.maximum(miss, low[day]), high[day], out=surprises[:, day])
+                if day in gaps:
+                    surprises[:, day] += (surprises[:, day] @ lenders[day])[:, None] * ~counted[day]
                 if day in restarts:
-                    anchor += miss * restart[day]
-                    expected[:, day : block.stop] += (miss * restart[day])[:, None]
+                    jump = (miss - surprises[:, day]) * restart[day]
+                    anchor += jump
+                    expected[:, day : block.stop] += jump[:, None]
                     anchors[:, day : block.stop] = anchor[:, None]
         return cls(factors, expected, surprises, anchors)
 

@@ -19,7 +19,7 @@ YEAR = 365.25
 # The size of each calendar signal's effect, as a standard deviation beside the kernels' other terms.
 WEEK = {"free_evening": 0.7, "eve": 0.4, "bridge": 0.4, "makeup": 0.5, "school_break": 0.4}
 BREAK = {
-    "weekday_off": 0.4,
+    "weekday_off": 0.5,
     "in_break": 0.25,
     "long_break": 1.1,
     "break_first": 0.7,

@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import Tensor
 
-from engine.core.geo import nearest_spots
 from engine.features.baseline import Baseline
 from engine.features.channels import Channels, day_channels, state_channels
-from engine.features.references import ahead_channels, references
-from engine.graph.daily import DailyGraph, GraphSettings, proximity
+from engine.features.references import references
+from engine.features.setting import ahead_channels
+from engine.features.spillover import Spillover
+from engine.graph.daily import DailyGraph, GraphSettings
 
 CONTEXT = 28
 GRAPH = GraphSettings(geography=0.7, window=28)
@@ -50,7 +50,8 @@ class Panel:
         unit = baseline.volatility[timeline.origins, None]
         # Raw counts all rise on Saturdays. What links two spots is being surprised on the same days.
         daily = DailyGraph.build(baseline.errors[-days - graph.window :], spots, graph, days)
-        found = references(baseline)
+        spillover = Spillover.measure(baseline, graph)
+        found = references(baseline, spillover)
         scaled = {
             name: np.clip(value / unit, -LARGEST_REFERENCE, LARGEST_REFERENCE)
             for name, value in found.items()
@@ -66,11 +67,21 @@ class Panel:
             sentiment=padded(torch.tensor(timeline.mood.sentiment[-days:]).float()),
             neighbours=padded(torch.from_numpy(daily.neighbours)),
             weights=padded(torch.from_numpy(daily.weights)),
-            state=stack(state_channels(baseline, _links(baseline, graph)), (shape[0], shape[2])),
+            state=stack(state_channels(baseline, spillover), (shape[0], shape[2])),
             ahead=stack(ahead_channels(baseline, found), shape).transpose(1, 2),
             references=stack(scaled, shape).transpose(1, 2),
             width=torch.tensor(baseline.width[:, None]).expand(-1, len(spots), -1),
         )
+
+    @property
+    def nearness(self) -> Tensor:
+        """1 / lead, [origin, spot, lead]."""
+        return self.ahead[..., 0]
+
+    @property
+    def effects(self) -> Tensor:
+        """The sum of the measured effects, [origin, spot, lead]."""
+        return self.references[..., -EFFECTS:].sum(-1)
 
     @classmethod
     def join(cls, panels: Sequence[Self]) -> Self:
@@ -99,13 +110,3 @@ def stack(channels: Channels, shape: tuple[int, ...]) -> Tensor:
     for row, values in zip(stacked, channels.values(), strict=True):
         row[...] = values
     return torch.from_numpy(stacked).nan_to_num_(0).movedim(0, -1).contiguous()
-
-
-def _links(baseline: Baseline, graph: GraphSettings) -> sparse.csr_array:
-    """Geography G, each row summing to 1."""
-    count = min(graph.neighbours, graph.geographic_neighbours)
-    nearest, km = nearest_spots(baseline.timeline.history.spots, count)
-    closeness = proximity(km, count) ** 2
-    shares = closeness / np.maximum(closeness.sum(axis=1, keepdims=True), 1e-30)
-    rows = np.repeat(np.arange(len(km)), km.shape[1])
-    return sparse.csr_array((shares.ravel(), (rows, nearest.ravel())), shape=(len(km), len(km)))

@@ -1,15 +1,17 @@
-"""What the learned models read of each day ahead: reference forecasts, effects and the calendar."""
+"""The other forecasts of each day ahead that the learned models may lean toward."""
 
 import numpy as np
 
 from engine.core.trailing import carry_forward, shift, trailing_mean
 from engine.features.baseline import Baseline
-from engine.features.calendar import calendar_signals
 from engine.features.channels import Channels
+from engine.features.past_breaks import past_breaks
+from engine.features.spillover import Spillover
 from engine.features.statistics import mean, regional
+from engine.features.timeline import Timeline
 
 
-def references(baseline: Baseline) -> Channels:
+def references(baseline: Baseline, spillover: Spillover) -> Channels:
     """Other forecasts less the baseline, and the effects, in logs: [origin, lead, spot], or NaN."""
     timeline, logs, centre = baseline.timeline, baseline.logs, baseline.centre
     origins, targets = timeline.origins[:, None], timeline.targets
@@ -26,9 +28,18 @@ def references(baseline: Baseline) -> Channels:
     week, month = trailing_mean(logs, 7), trailing_mean(ordinary, 28)
     level = carry_forward(month)[origins]
     growth = level - seen(month, origins - 364)
-    last_year = seen(logs, _same_day_last_year(baseline)[targets]) + growth - centre
+    last_year = seen(logs, same_day_last_year(timeline)[targets]) + growth - centre
     around = seen(trailing_mean(ordinary, 15), targets - 364 + 7) + growth - level
+    nearness, limit = 1 / timeline.leads[..., None], 4 * baseline.volatility
+    misses = np.where(np.isnan(ordinary), np.nan, np.clip(baseline.errors, -limit, limit))
+    next_door = spillover.next_door[:, None] * nearness
     return {
+        "last_miss": misses[origins] * nearness,
+        "regional_miss": regional(misses[origins]) * nearness,
+        "weekday_misses": mean(np.stack([seen(misses, weekday - 7 * back) for back in range(4)])) + usual_day,
+        "next_door": next_door,
+        "spilling_over": 3 * spillover.slope * next_door,
+        **past_breaks(baseline),
         "season": seasonal - without_season,
         "momentum": momentum - seasonal,
         "regional_season": regional(seasonal - without_season),
@@ -46,35 +57,9 @@ def references(baseline: Baseline) -> Channels:
     }
 
 
-def ahead_channels(baseline: Baseline, found: Channels) -> Channels:
-    """The setting of each day ahead, beside the references `found`: broadcast to [origin, lead, spot]."""
-    timeline, targets, leads = (
-        baseline.timeline,
-        baseline.timeline.targets,
-        baseline.timeline.leads[..., None],
-    )
-    rain, temperature = baseline.effects["rain"].cause_ahead, baseline.effects["temperature"].cause_ahead
-    record = np.fmax.accumulate(baseline.logs, axis=0)[timeline.origins, None]
-    last_year = _same_day_last_year(baseline)[targets]
-    return {
-        **{name: signal[targets, None] for name, signal in calendar_signals(timeline.days).items()},
-        "lead": np.log(leads) / 2 - 1,
-        "nearness": 1 / leads,
-        "width": np.log(baseline.width[..., None]),
-        "below_record": np.clip(record - baseline.centre, -1, 2),
-        "has_last_year": ~np.isnan(found["last_year"]),
-        "has_season": ~np.isnan(found["season_last_year"]),
-        "sold_out_last_year": timeline.sold_out[np.clip(last_year, 0, timeline.past - 1)]
-        & ~np.isnan(found["last_year"]),
-        "rain": 2 * rain,
-        "rain_known": ~np.isnan(rain),
-        "harshness": np.clip(temperature, -2, 2),
-    }
-
-
-def _same_day_last_year(baseline: Baseline) -> np.ndarray:
+def same_day_last_year(timeline: Timeline) -> np.ndarray:
     """For each day, the same day of the same festival a year before; else the same weekday. -1 if neither."""
-    days = baseline.timeline.days
+    days = timeline.days
     position, in_break = np.arange(len(days)), days.in_break.to_numpy()
     same = np.where(shift(in_break, 364, False) | in_break, -1, position - 364)
     festival, offset = days.festival.factorize()[0], days.festival_day.to_numpy()

@@ -42,6 +42,10 @@ class Blend(Dsgat):
         self.share = float(trust * shares[losses.argmin()] + (1 - trust) * PRIOR_SHARE)
         return (*notes, f"The blend is {1 - self.share:.0%} dsgat and {self.share:.0%} boosted trees.")
 
+    def catch_up(self, lessons: Lessons, run: Run) -> None:
+        super().catch_up(lessons, run)
+        self.trees = self.trees and self.trees.catch_up(lessons, self.settings.boosting, run)
+
     def quantiles(self, view: View) -> np.ndarray:
         own, pull = self._parts(view)
         return own + self.share * pull

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.core.run import Run
-from engine.features.panel import EFFECTS
 from engine.features.view import View
 from engine.forecasters.corrector import Corrector, Settings
 from engine.training.lessons import Lessons
@@ -29,9 +28,12 @@ class Boosted(Corrector):
         self.trees = Trees.fit(lessons, self.settings.boosting, run)
         return ()
 
+    def catch_up(self, lessons: Lessons, run: Run) -> None:
+        self.trees = self.trees and self.trees.catch_up(lessons, self.settings.boosting, run)
+
     def quantiles(self, view: View) -> np.ndarray:
         panel = view.panel
-        median = self.trees.median(panel) if self.trees else panel.references[..., -EFFECTS:].sum(-1).numpy()
+        median = self.trees.median(panel) if self.trees else panel.effects.numpy()
         return median[..., None] + panel.width.numpy()[..., None] * RANGE
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

@@ -55,6 +55,7 @@ class Corrector(ABC):
             model.notes = model.learn(lessons, run)
             quantiles = [model.quantiles(lesson.view) for lesson in lessons.validation]
             model.calibration = Calibration.measure(lessons.validation, quantiles)
+            model.catch_up(lessons, run)
         else:
             model.notes = (TOO_SHORT,)
         vars(self).update(vars(model))
@@ -113,6 +114,10 @@ class Corrector(ABC):
     @abstractmethod
     def learn(self, lessons: Lessons, run: Run) -> tuple[str, ...]:
         """Train, and return notes for the user."""
+
+    @abstractmethod
+    def catch_up(self, lessons: Lessons, run: Run) -> None:
+        """Learn from the validation days too, now that nothing more is measured on them."""
 
     @abstractmethod
     def quantiles(self, view: View) -> np.ndarray:

@@ -14,6 +14,7 @@ from engine.forecasters.corrector import Corrector, Settings
 from engine.forecasters.store import part, prefixed, read_arrays
 from engine.nn.dsgat import AdaptedNetwork, DsgatNetwork
 from engine.nn.state import load_arrays, to_arrays
+from engine.training.fine_tuning import SHARED
 from engine.training.lessons import Lessons
 
 PRETRAINED = Path(__file__).with_name("pretrained")
@@ -27,6 +28,7 @@ class Dsgat(Corrector):
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__(settings)
         self.factors: tuple[str, ...] = ()
+        self._tuned = False
         self.network = AdaptedNetwork(DsgatNetwork(), 0).eval()
         load_arrays(self.network.shared, read_arrays(PRETRAINED))
 
@@ -36,12 +38,17 @@ class Dsgat(Corrector):
         torch.manual_seed(run.seed)
         self.network = AdaptedNetwork(self.network.shared, len(self.factors))
         gains = self.settings.fine_tuning.run(self.network, lessons, run)
+        self._tuned = gains[SHARED] > 0
         return tuple(
             f"{stage}: kept, for {gain:.1%} less error on the validation days."
             if gain
             else f"{stage}: left out, with no gain on the validation days."
             for stage, gain in gains.items()
         )
+
+    def catch_up(self, lessons: Lessons, run: Run) -> None:
+        if self._tuned:
+            self.settings.fine_tuning.catch_up(self.network, lessons, run)
 
     def view(self, baseline: Baseline) -> View:
         reader = self.reader if self.network.reviews.adapter.active else None

@@ -59,7 +59,7 @@ class Inspection:
             baseline = replay(Mood(np.broadcast_to(mood.usual, mood.sentiment.shape), mood.weight))
             without = model.demand(baseline, replace(model.view(baseline), reviews=None))[:-1, 0, :, 1]
         with torch.no_grad():
-            panel, body = model.network.adapt(view), model.network.shared.body
+            panel, body = model.network.adapt(view)[0], model.network.shared.body
             gate, attention = (
                 body.gate.opening(panel.sentiment),
                 body.attention(panel.past, panel.sentiment, panel.neighbours, panel.weights),

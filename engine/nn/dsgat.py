@@ -11,9 +11,11 @@ from engine.nn.adapters import Adapter, ReviewAdapter
 from engine.nn.dsgat_lstm import Architecture, DsgatLstm
 from engine.nn.quantile_head import QuantileHead
 
-PAST, STATE, AHEAD, REFERENCES = 16, 34, 26, 14
+PAST, STATE, AHEAD, REFERENCES = 16, 33, 27, 23
 ARCHITECTURE = Architecture(attention=16, hidden=48, own_path=True)
 HEAD = 128
+# The direct path is one weight for each input, so it has further to go than the others.
+SHIFT_PACE = 4
 
 
 class DsgatNetwork(nn.Module):
@@ -40,16 +42,21 @@ class AdaptedNetwork(nn.Module):
     def __init__(self, shared: DsgatNetwork, factors: int) -> None:
         super().__init__()
         self.shared = shared
-        self.reviews = ReviewAdapter(PAST)
-        self.factors = Adapter(factors, PAST)
+        self.reviews = ReviewAdapter(PAST + 1)
+        self.factors = Adapter(factors, PAST + 1)
 
-    def adapt(self, view: View) -> Panel:
-        past = view.panel.past
+    def adapt(self, view: View) -> tuple[Panel, Tensor]:
+        """The panel with the region's own inputs in its node features, and their direct shift of the next day.
+
+        The shared network reads its channels as it was taught to, so a new cause needs a path of its own.
+        """
+        past = nn.functional.pad(view.panel.past, (0, 1))
         if view.reviews:
             past = self.reviews(past, view.reviews)
         if view.factors:
             past = self.factors(past, view.factors.values)
-        return replace(view.panel, past=past)
+        return replace(view.panel, past=past[..., :-1]), SHIFT_PACE * past[-len(view.panel.state) :, :, -1]
 
     def forward(self, view: View) -> Tensor:
-        return self.shared(self.adapt(view))
+        panel, shift = self.adapt(view)
+        return self.shared(panel) + (shift[..., None] * panel.nearness)[..., None]

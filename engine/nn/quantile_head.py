@@ -27,7 +27,7 @@ class QuantileHead(nn.Module):
     def forward(self, state: Tensor, ahead: Tensor, references: Tensor, width: Tensor) -> Tensor:
         setting = self.from_ahead(torch.cat([ahead, references * torch.rsqrt(4 + references.abs())], -1))
         out = self.out(self.mixer(self.from_state(state)[:, :, None] + setting)).float()
-        mix, (correction, below, above) = 0.3 * out[..., 3:], out[..., :3].unbind(-1)
+        mix, (correction, below, above) = torch.tanh(0.3 * out[..., 3:]), out[..., :3].unbind(-1)
         middle = (mix * references).sum(-1) + references[..., -self.effects :].sum(-1) + width * correction
         below, above = (2 * width * nn.functional.softplus(side) for side in (below, above))
         return torch.stack([middle - below, middle, middle + above], -1)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import torch
@@ -17,6 +18,10 @@ from engine.training.loop import Schedule, train
 ADAPTER_PACE = 10
 # The best of many epochs always looks a little better than the first, so a part must gain more than this.
 LEAST_GAIN = 0.002
+# A gain on a few weeks is often luck, so the shared weights move only half-way on this many validation days.
+DAYS_OF_DOUBT = 120
+CATCH_UP_EPOCHS = 3
+SHARED = "Fine-tuning"
 
 
 @dataclass(frozen=True)
@@ -30,29 +35,50 @@ class FineTuning:
 
         A part that gains too little is put back as it was, and its gain is 0.
         """
-        device = choose_device(run.device)
-        task = _Task(
-            network.to(device),
-            *([lesson.to(device) for lesson in part] for part in (lessons.training, lessons.validation)),
-        )
+        task = _Task.on_device(network, lessons.training, lessons.validation, run)
         schedule = Schedule(self.epochs, self.patience, self.learning_rate, clip=1)
         quick = replace(schedule, learning_rate=ADAPTER_PACE * self.learning_rate)
         view = lessons.training[-1].view
-        parts: dict[str, tuple[nn.Module, Schedule]] = {"Fine-tuning": (network.shared, schedule)}
+        parts: dict[str, tuple[nn.Module, Schedule, float]] = {
+            SHARED: (network.shared, schedule, _trust(lessons))
+        }
         if view.reviews:
-            parts["Review texts"] = network.reviews, quick
+            parts["Review texts"] = network.reviews, quick, 1
         if view.factors and view.factors.names:
-            parts["Spatial factors and drivers"] = network.factors, quick
+            parts["Spatial factors and drivers"] = network.factors, quick, 1
 
         gains = {}
-        for stage, (part, pace) in parts.items():
-            network.requires_grad_(False)
-            before = deepcopy(part.requires_grad_(True).state_dict())
+        for stage, (part, pace, trust) in parts.items():
+            before = _release(network, part)
             gains[stage] = _gain(train(network, task, pace, run, stage))
-            if not gains[stage]:
-                part.load_state_dict(before)
+            _keep(part, before, trust if gains[stage] else 0)
         network.cpu()
         return gains
+
+    def catch_up(self, network: AdaptedNetwork, lessons: Lessons, run: Run) -> None:
+        """Once the validation days have served, learn from them too: they are the most like the days ahead."""
+        recent = lessons.training[-len(lessons.validation) :] + lessons.validation
+        task = _Task.on_device(network, recent, lessons.validation, run)
+        schedule = Schedule(CATCH_UP_EPOCHS, CATCH_UP_EPOCHS, self.learning_rate, clip=1)
+        before = _release(network, network.shared)
+        train(network, task, schedule, run, "Learning the latest days")
+        _keep(network.shared, before, _trust(lessons))
+        network.cpu()
+
+
+def _trust(lessons: Lessons) -> float:
+    return lessons.days / (lessons.days + DAYS_OF_DOUBT)
+
+
+def _release(network: nn.Module, part: nn.Module) -> dict[str, Tensor]:
+    """Let `part` alone learn, and return its weights as they are."""
+    network.requires_grad_(False)
+    return deepcopy(part.requires_grad_(True).state_dict())
+
+
+def _keep(part: nn.Module, before: dict[str, Tensor], share: float) -> None:
+    """Keep that share of each weight's way from `before`."""
+    part.load_state_dict({name: before[name].lerp(now, share) for name, now in part.state_dict().items()})
 
 
 def _gain(curve: list[Progress]) -> float:
@@ -66,6 +92,15 @@ class _Task:
     network: AdaptedNetwork
     training: list[Lesson]
     validation: list[Lesson]
+
+    @classmethod
+    def on_device(
+        cls, network: AdaptedNetwork, training: list[Lesson], validation: list[Lesson], run: Run
+    ) -> Self:
+        device = choose_device(run.device)
+        return cls(
+            network.to(device), *([lesson.to(device) for lesson in part] for part in (training, validation))
+        )
 
     def batches(self, random: np.random.Generator) -> Iterator[Lesson]:
         return (self.training[at] for at in random.permutation(len(self.training)))

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from engine.core.ahead import LONGEST_HORIZON
 from engine.core.geo import nearest_spots
 from engine.core.region import Region
 from engine.core.run import Progress, Run
@@ -15,7 +16,6 @@ from engine.reviews.reader import ReviewReader
 from engine.training.segments import Segment, draw_leads, replay
 
 ORIGINS, LEADS = 56, 8
-LONGEST_LEAD = 8 * HORIZON
 TRAINING_DAYS = 4 * 365
 MOST_SPOTS, CLUSTER = 60, 6
 
@@ -54,7 +54,7 @@ class Lessons:
             if origins in training:
                 region, leads = (
                     history.until(history.dates[split]),
-                    draw_leads(random, len(origins), LEADS, LONGEST_LEAD),
+                    draw_leads(random, len(origins), LEADS, LONGEST_HORIZON),
                 )
                 told = leads <= random.choice([0, 0, 7, 16], (len(origins), 1))
             else:

@@ -29,8 +29,8 @@ SEGMENTS_A_REGION, SEGMENTS_A_BATCH = 3, 6
 
 @dataclass(frozen=True)
 class Pretraining:
-    regions: int = 6000
-    epochs: int = 12
+    regions: int = 4500
+    epochs: int = 8
 
     def run(self, run: Run) -> DsgatNetwork:
         segments = []
@@ -74,7 +74,7 @@ def draw_segments(seed: int) -> list[Segment]:
         days - 1,
         *random.integers(max(ORIGINS + 14, days - 365), days, SEGMENTS_A_REGION - 1),
     ]:
-        leads = draw_leads(random, ORIGINS, LEADS, longest if last_origin == days - 1 else 3 * HORIZON)
+        leads = draw_leads(random, ORIGINS, LEADS, longest)
         reach = random.choice([0, 0, 0, 7, 16, LONGEST_HORIZON], (ORIGINS, 1))
         baseline = replay(region, mood, last_origin, leads, told=leads <= reach)
         segments.append(

@@ -40,10 +40,10 @@ class Segment:
         inside, rows = rows < len(region.dates), np.minimum(rows, len(region.dates) - 1)
         unit = baseline.volatility[timeline.origins, None]
         actual = (np.log(region.counts[rows] + baseline.offset) - baseline.centre) / unit
-        # Users count visitors, so a day that is expected to be busy matters more, and a holiday more again.
+        # Users count visitors, so a day that is expected to be busy matters more, and a break more again.
         usual = trailing_mean(baseline.logs, 365)[timeline.origins, None]
         weight = np.exp(0.6 * np.clip(baseline.centre - usual, -3, 1.5)) / baseline.width[..., None]
-        weight *= (1 + timeline.days.holiday.to_numpy()[timeline.targets, None]) * inside[..., None]
+        weight *= (1 + timeline.days.in_break.to_numpy()[timeline.targets, None]) * inside[..., None]
         parts = np.clip(actual, -LARGEST_MISS, LARGEST_MISS), weight * ~np.isnan(actual)
         actual, weight = (torch.tensor(np.nan_to_num(part)).float().transpose(1, 2) for part in parts)
         return cls(
@@ -75,7 +75,7 @@ def draw_leads(random: np.random.Generator, origins: int, count: int, longest: i
     leads = random.integers(2, HORIZON + 1, (origins, count))
     leads[:, 0] = 1
     if longest > HORIZON:
-        leads[:, -1] = np.exp(random.uniform(np.log(HORIZON + 1), np.log(longest + 1), origins))
+        leads[:, -1] = random.uniform(np.sqrt(HORIZON + 1), np.sqrt(longest + 1), origins) ** 2
     return leads
 
 

@@ -1,13 +1,13 @@
 """Boosted trees that correct the baseline, from the features that the network's head reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import torch
 
 from engine.core.run import Progress, Run
-from engine.features.panel import EFFECTS, Panel
+from engine.features.panel import Panel
 from engine.training.lessons import Lesson, Lessons
 
 MOST_ROWS = 200_000
@@ -33,51 +33,55 @@ class Trees:
 
     @classmethod
     def fit(cls, lessons: Lessons, boosting: Boosting, run: Run) -> Self:
-        import lightgbm
+        """Add trees for as long as the validation days gain."""
+        return cls(_grow(lessons.training, lessons.validation, boosting, run))
 
-        def dataset(part: list[Lesson]) -> lightgbm.Dataset:
-            rows, target, weight = (
-                np.concatenate(column) for column in zip(*map(_examples, part), strict=True)
-            )
-            kept = np.sort(np.random.default_rng(run.seed).permutation(len(rows))[:MOST_ROWS])
-            return lightgbm.Dataset(rows[kept], target[kept], weight=weight[kept])
-
-        def report(state: lightgbm.callback.CallbackEnv) -> None:
-            if state.evaluation_result_list and state.iteration % 10 == 0:
-                loss = float(state.evaluation_result_list[0][2])
-                run.report(Progress("Boosting trees", state.iteration, boosting.rounds, None, loss))
-
-        options = {
-            "objective": "huber",
-            "alpha": HUBER,
-            "metric": "l1",
-            "learning_rate": boosting.learning_rate,
-            "num_leaves": boosting.leaves,
-            # One day is the outcome of many rows: of every spot, from several origins.
-            "min_data_in_leaf": 40 + 12 * lessons.training[0].segment.actual.shape[1],
-            "feature_fraction": 0.3,
-            "extra_trees": True,
-            "max_bin": 31,
-            "boost_from_average": False,
-            "seed": run.seed % 2**31,
-            "deterministic": True,
-            "force_col_wise": True,
-            "num_threads": torch.get_num_threads(),
-            "verbose": -1,
-        }
-        stop = lightgbm.early_stopping(boosting.patience, verbose=False)
-        training, validation = dataset(lessons.training), dataset(lessons.validation)
-        booster = lightgbm.train(options, training, boosting.rounds, [validation], callbacks=[report, stop])
-        return cls(booster.model_to_string())
+    def catch_up(self, lessons: Lessons, boosting: Boosting, run: Run) -> Self:
+        """As many trees again, from the validation days too."""
+        boosting = replace(boosting, rounds=self._booster.num_trees())
+        return type(self)(_grow(lessons.training + lessons.validation, [], boosting, run))
 
     def median(self, panel: Panel) -> np.ndarray:
         """[origin, spot, lead], in the panel's units."""
         correction = self._booster.predict(_rows(panel), num_threads=torch.get_num_threads())
-        return _effects(panel) + panel.width.numpy() * np.reshape(correction, panel.width.shape)
+        return panel.effects.numpy() + panel.width.numpy() * np.reshape(correction, panel.width.shape)
 
 
-def _effects(panel: Panel) -> np.ndarray:
-    return panel.references[..., -EFFECTS:].sum(-1).numpy()
+def _grow(training: list[Lesson], validation: list[Lesson], boosting: Boosting, run: Run) -> str:
+    import lightgbm
+
+    def dataset(part: list[Lesson]) -> lightgbm.Dataset:
+        rows, target, weight = (np.concatenate(column) for column in zip(*map(_examples, part), strict=True))
+        kept = np.sort(np.random.default_rng(run.seed).permutation(len(rows))[:MOST_ROWS])
+        return lightgbm.Dataset(rows[kept], target[kept], weight=weight[kept])
+
+    def report(state: lightgbm.callback.CallbackEnv) -> None:
+        if state.evaluation_result_list and state.iteration % 10 == 0:
+            loss = float(state.evaluation_result_list[0][2])
+            run.report(Progress("Boosting trees", state.iteration, boosting.rounds, None, loss))
+
+    options = {
+        "objective": "huber",
+        "alpha": HUBER,
+        "metric": "l1",
+        "early_stopping_round": boosting.patience if validation else 0,
+        "learning_rate": boosting.learning_rate,
+        "num_leaves": boosting.leaves,
+        # One day is the outcome of many rows: of every spot, from several origins.
+        "min_data_in_leaf": 40 + 12 * training[0].segment.actual.shape[1],
+        "feature_fraction": 0.3,
+        "extra_trees": True,
+        "max_bin": 31,
+        "boost_from_average": False,
+        "seed": run.seed % 2**31,
+        "deterministic": True,
+        "force_col_wise": True,
+        "num_threads": torch.get_num_threads(),
+        "verbose": -1,
+    }
+    checks = [dataset(validation)] if validation else []
+    booster = lightgbm.train(options, dataset(training), boosting.rounds, checks, callbacks=[report])
+    return booster.model_to_string()
 
 
 def _rows(panel: Panel) -> np.ndarray:
@@ -93,7 +97,7 @@ def _rows(panel: Panel) -> np.ndarray:
 
 def _examples(lesson: Lesson) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     segment, width = lesson.segment, lesson.segment.panel.width.numpy()
-    target = (segment.actual.numpy() - _effects(segment.panel)) / width
+    target = (segment.actual.numpy() - segment.panel.effects.numpy()) / width
     # A sold-out day only bounds demand from below, so it teaches nothing where the baseline is above it.
     weight = (segment.weight.numpy() * width * ~(segment.sold_out.numpy() & (target < 0))).ravel()
     return _rows(segment.panel)[weight > 0], target.ravel()[weight > 0], weight[weight > 0]

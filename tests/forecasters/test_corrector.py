@@ -117,7 +117,7 @@ def test_a_spot_with_no_count_has_no_forecast(model):
 
 
 def test_a_year_ahead_widens_and_does_not_jump(model):
-    region = region_of(weekly(800, "2023-06-30", "ab"), "NZ")
+    region = region_of(weekly(800, "2023-07-31", "ab"), "NZ")
     year = predict(model, region, 365)
     assert_sane(year)
     np.testing.assert_allclose(year.quantiles[:14], predict(model, region).quantiles, rtol=0.01)
