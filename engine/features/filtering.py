@@ -19,8 +19,8 @@ class Filtered:
 
     All are [kernel, day, spot]. This is Gaussian-process prediction in its innovations form, with three
     departures. A masked day takes the other spots' mean surprise, which lets all spots share one factor and
-    gives a new spot the region's week and seasons. Surprises are clipped, so that one wild day is not expected
-    back next year. After a long gap, the level starts afresh.
+    gives a new spot the region's week and seasons. Surprises are clipped, so that one wild day is not
+    expected back next year. After a long gap, the level starts afresh.
     """
 
     factors: Factors

@@ -13,7 +13,7 @@ from engine.forecasters.dsgat import Dsgat
 from engine.training.lessons import Lessons
 from engine.training.trees import Trees
 
-PRIOR_SHARE = 0.25
+PRIOR_SHARE = 0.15
 # This many validation days weigh as much as the prior.
 DAYS_OF_DOUBT = 250
 

@@ -46,7 +46,7 @@ class AdaptedNetwork(nn.Module):
         self.factors = Adapter(factors, PAST + 1)
 
     def adapt(self, view: View) -> tuple[Panel, Tensor]:
-        """The panel with the region's own inputs in its node features, and their direct shift of the next day.
+        """The panel with the region's own inputs in its node features, and how they shift the next day.
 
         The shared network reads its channels as it was taught to, so a new cause needs a path of its own.
         """

@@ -18,8 +18,8 @@ from engine.training.loop import Schedule, train
 ADAPTER_PACE = 10
 # The best of many epochs always looks a little better than the first, so a part must gain more than this.
 LEAST_GAIN = 0.002
-# A gain on a few weeks is often luck, so the shared weights move only half-way on this many validation days.
-DAYS_OF_DOUBT = 120
+# A gain in one season says little of the others, so on this many validation days the weights move half-way.
+DAYS_OF_DOUBT = 130
 CATCH_UP_EPOCHS = 3
 SHARED = "Fine-tuning"
 
@@ -56,7 +56,7 @@ class FineTuning:
         return gains
 
     def catch_up(self, network: AdaptedNetwork, lessons: Lessons, run: Run) -> None:
-        """Once the validation days have served, learn from them too: they are the most like the days ahead."""
+        """Once the validation days have served, learn from them too, as the most like those ahead."""
         recent = lessons.training[-len(lessons.validation) :] + lessons.validation
         task = _Task.on_device(network, recent, lessons.validation, run)
         schedule = Schedule(CATCH_UP_EPOCHS, CATCH_UP_EPOCHS, self.learning_rate, clip=1)
@@ -67,7 +67,7 @@ class FineTuning:
 
 
 def _trust(lessons: Lessons) -> float:
-    return lessons.days / (lessons.days + DAYS_OF_DOUBT)
+    return lessons.days**2 / (lessons.days**2 + DAYS_OF_DOUBT**2)
 
 
 def _release(network: nn.Module, part: nn.Module) -> dict[str, Tensor]:
