@@ -40,6 +40,9 @@ class Baseline:
         logs = (logs - sum(effect.past for effect in effects.values())).astype(np.float32)
         factors = factorise(timeline.ahead.calendar, timeline.dates[0], timeline.dates[-1])
         filtered = Filtered.run(factors, logs, timeline.sold_out)
+        # A sold-out day shows the cap, not the demand, so the filter's estimate of demand stands in.
+        demand = np.maximum(logs, (filtered.expected + filtered.surprises).mean(axis=0))
+        logs = np.where(timeline.sold_out, demand, logs)
         return cls(
             timeline, offset, effects, logs, filtered, *filtered.project(timeline.origins, timeline.targets)
         )
@@ -51,9 +54,8 @@ class Baseline:
 
     @cached_property
     def errors(self) -> np.ndarray:
-        """Next-day errors, [day, spot]. A sold-out day under the forecast is no error."""
-        errors = self.logs - self.filtered.expected.mean(axis=0)
-        return np.where(self.timeline.sold_out, np.maximum(errors, 0), errors)
+        """Next-day errors, [day, spot]."""
+        return self.logs - self.filtered.expected.mean(axis=0)
 
     @cached_property
     def volatility(self) -> np.ndarray:

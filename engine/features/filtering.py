@@ -32,14 +32,14 @@ class Filtered:
     def run(cls, factors: Factors, values: np.ndarray, sold_out: np.ndarray) -> Self:
         """Filter log counts `values` [day, spot], NaN where masked."""
         days, known = len(values), ~np.isnan(values)
-        usual = shift(trailing_mean(np.abs(values - shift(values, 7)), 91, prior=0.3, weight=4), 1, 0.3)
+        free = np.where(sold_out, np.nan, values)
+        usual = shift(trailing_mean(np.abs(free - shift(free, 7)), 91, prior=0.3, weight=4), 1, 0.3)
         restart = known & (shift(trailing_sum(known, FRESH_START), 1, 0) == 0)
         width = factors.spread[:, :days] / np.median(factors.spread[:, :days], axis=1, keepdims=True)
         counted = known & ~restart
         high = width.T[:, :, None] * (SURPRISE_LIMIT * usual * counted).astype(np.float32)[:, None]
-        # A sold-out day shows the cap, not the demand, which was somewhat higher and cannot have been lower.
-        low = -high * ~sold_out[:, None]
-        seen = np.nan_to_num(values + 0.5 * usual * sold_out).astype(np.float32)
+        low, seen = -high, np.nan_to_num(values).astype(np.float32)
+        sell_outs = set(np.flatnonzero(sold_out.any(axis=1)).tolist())
 
         lenders = (counted / (counted.sum(axis=1, keepdims=True) + 0.5)).astype(np.float32)
         gains, gaps = factors.gains, set(np.flatnonzero(~counted.all(axis=1)).tolist())
@@ -53,6 +53,8 @@ class Filtered:
                 today = expected[:, day]
                 today += (gains[:, day, None, start:day] @ surprises[:, start:day])[:, 0]
                 miss = seen[day] - today
+                if day in sell_outs:
+                    miss = np.where(sold_out[day], _beyond_cap(miss, usual[day]), miss)
                 np.minimum(np.maximum(miss, low[day]), high[day], out=surprises[:, day])
                 if day in gaps:
                     surprises[:, day] += (surprises[:, day] @ lenders[day])[:, None] * ~counted[day]
@@ -84,3 +86,8 @@ class Filtered:
             since = np.maximum(targets - back, 0)
             expected -= self.factors.gains[:, targets, since, None] * self.surprises[:, since]
         return expected
+
+
+def _beyond_cap(miss: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """The mean surprise, given that it was at least `miss`: a normal law's, in three straight pieces."""
+    return np.maximum(np.maximum(miss + 0.5 * spread, 0.4 * (miss + 2 * spread)), 0)

@@ -23,7 +23,8 @@ def past_breaks(baseline: Baseline) -> Channels:
         timeline.days[name].to_numpy()[: timeline.past, None] for name in ("in_break", "day_off")
     )
     workdays = carry_forward(trailing_mean(np.where(off, np.nan, logs), 14))
-    weekends = carry_forward(trailing_mean(np.where(off & ~in_break, logs, np.nan), 21))
+    weekend_lift = np.where(off & ~in_break, logs - shift(workdays, 1), np.nan)
+    weekends = workdays + carry_forward(trailing_mean(weekend_lift, 70))
 
     ahead = timeline.days.in_break.to_numpy()[timeline.targets]
     past = np.flatnonzero(in_break)

@@ -26,7 +26,7 @@ def disrupt(recipe: Recipe, counts: np.ndarray, days: pd.DataFrame) -> np.ndarra
     trouble = dice.scale(0.05, 1.5) * recipe.days / 365
     for number, spot in enumerate(counts.T):
         if dice.chance(capped):
-            np.minimum(spot, float(f"{np.quantile(spot, dice.uniform(0.93, 0.995)):.2g}"), out=spot)
+            np.minimum(spot, float(f"{np.quantile(spot, 1 - dice.scale(0.005, 0.5)):.2g}"), out=spot)
         if dice.chance(closing):
             closed = weekly_closure(days, int(dice.choice([0, 0, 1, 2])), dice.chance(0.7), dice.chance(0.5))
             spot[closed] = np.floor(spot[closed] * dice.chance(0.2) * dice.uniform(0, 0.02))

@@ -156,8 +156,6 @@ def _draw_events(recipe: Recipe, dates: pd.DatetimeIndex, spots: pd.Index) -> tu
         for first in np.sort(dice.integers(recipe.days - length, size=dice.poisson(recipe.days / 90))):
             start: date = dates[first].date()
             events.append(Event(start, dates[first + length].date(), name, "event", spot))
-    for day in dates[
-        dice.integers(recipe.days, size=dice.poisson(dice.chance(0.4) * recipe.days / 150))
-    ].date:
+    for day in dates[dice.integers(recipe.days, size=dice.poisson(dice.chance(0.4) * recipe.days / 80))].date:
         events.append(Event(day, day, "Day off", "holiday"))
     return tuple(events)
