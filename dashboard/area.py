@@ -14,7 +14,7 @@ from engine.forecasters.dsgat import Dsgat
 from engine.forecasters.inspection import Inspection
 from engine.planning.surroundings import surroundings
 
-WHOLE_REGION = 100
+WHOLE_REGION = 250
 YEAR = 365
 CENTRE = "area_centre"
 

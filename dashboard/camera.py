@@ -9,7 +9,7 @@ import pandas as pd
 WORLD_PIXELS = 512
 EQUATOR_METRES = 40_075_017
 # The server cannot know how wide the map is drawn, so it fits the narrowest that the layout gives.
-WIDTH, MARGIN = 570, (85, 36)
+WIDTH, MARGIN = 570, (85, 54)
 CLOSEST_ZOOM, LONE_SPOT_ZOOM = 17, 13
 
 

@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import state
 from dashboard.text import distinct, plain_errors
 
-PANEL_HEIGHT = 650
+PANEL_HEIGHT = 660
 LAST_SPOT = "last_spot"
 
 

@@ -53,7 +53,7 @@ def _arcs(table: pd.DataFrame, strong: float, chosen: str | None) -> pd.DataFram
         {
             "start": table.neighbour_id,
             "end": table.spot_id,
-            "width": (0.6 + 4.4 * (table.weight / strong).clip(upper=1.2) ** 1.5).where(own, 0.4),
+            "width": (0.6 + 4.4 * (table.weight / strong).clip(upper=1.2) ** 1.5).where(own, 0.6),
             "colour": table.colour.where(own, colours.MUTED),
             "detail": [
                 f"Weight {now:.2f}, usually {usual:.2f}"
@@ -88,7 +88,7 @@ def _describe(
         for row in table.head(MOST_LISTED).itertuples()
     ]
     widgets.bars(f"What moves with {names[chosen]}" if chosen else "Strongest links", rows)
-    st.caption("A weight is the share of a spot's ties that goes to that neighbour. It shows no cause.")
+    st.caption("A weight, from 0 to 1, says how closely two spots are tied. It shows no cause.")
 
 
 @state.cached()

@@ -33,6 +33,9 @@ def show(
     dates = links.dates
 
     def tick() -> None:
+        # A click on the map reruns this part alone, and the whole page follows the chosen spot.
+        if st.session_state.get("spot") != chosen:
+            st.rerun()
         st.html(_strip(spots, links))
         if speed and PLAYING in st.session_state:
             following = dates.searchsorted(st.session_state[PLAYING]) + step

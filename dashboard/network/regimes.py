@@ -51,13 +51,12 @@ def _finding(change: pd.DataFrame, kind: str) -> str:
     changes, names = change.stack().dropna(), widgets.spot_names()
     if changes.empty:
         return f"These days have no {kind} to compare with."
-    if changes.abs().max() < SMALLEST_CHANGE:
-        return f"The links are the same on {kind} days as on normal ones."
-    gains, loses = (
-        f"**{md(names[pair[1]])} → {md(names[pair[0]])}** ({changes[pair]:+.2f})"
-        for pair in (changes.idxmax(), changes.idxmin())
-    )
-    return f"On {kind} days, {gains} gains the most, and {loses} loses the most."
+    found = [
+        f"**{md(names[neighbour])} → {md(names[spot])}** {verb} the most ({changes[spot, neighbour]:+.2f})"
+        for verb, (spot, neighbour) in {"gains": changes.idxmax(), "loses": changes.idxmin()}.items()
+        if abs(changes[spot, neighbour]) >= SMALLEST_CHANGE
+    ]
+    return f"On {kind} days, {', and '.join(found) or 'the links are as on normal ones'}."
 
 
 @state.cached()
@@ -86,7 +85,7 @@ def _chart(spots: Region, links: DailyLinks, other: str, centre: str | None) -> 
         "x": 1.005,
         "outlinewidth": 0,
         "tickfont": {"size": 10},
-        "nticks": 4,
+        "nticks": 6,
         "ypad": 4,
     }
     chart = charts.figure(

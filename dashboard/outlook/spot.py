@@ -16,6 +16,8 @@ from engine.planning.wording import about, day
 
 # In a larger region the model is asked about a spot and those around it, which takes a moment, not minutes.
 WHOLE_REGION, NEIGHBOURS = 40, 15
+# Room at the top of the chart for the names of holidays.
+HEADROOM = 1.2
 HISTORY = {"4 weeks": 28, "3 months": 91, "1 year": 365}
 ODD_DAYS = {
     Status.CLOSED: ("Closed", "square", colours.MUTED),
@@ -76,7 +78,10 @@ def _chart(outlook: Outlook, spot_id: str, date: pd.Timestamp, days: int) -> go.
     region, rows = outlook.region, outlook.table.xs(spot_id, level="spot_id")
     history = region.visits[spot_id].tail(days)
     status = region.status[-days:, region.spot_ids.get_loc(spot_id)]
-    chart = charts.figure(235, yaxis_rangemode="tozero", legend_font_size=11, xaxis_tickformat="%-d %b")
+    top = np.nanmax([1, history.max(), *rows[["expected", "plan_for", "capacity"]].max()])
+    chart = charts.figure(
+        250, yaxis_range=[0, HEADROOM * top], legend_font_size=11, xaxis_tickformat="%-d %b"
+    )
     charts.line(
         chart,
         history.mask(np.isin(status, [Status.CLOSED, Status.FAULTY])),
@@ -100,11 +105,18 @@ def _chart(outlook: Outlook, spot_id: str, date: pd.Timestamp, days: int) -> go.
                 name=name,
                 mode="markers",
                 marker=marker,
+                cliponaxis=False,
                 hovertemplate=f"{name}<extra></extra>",
             )
     here = {"color": words.COLOURS[rows.level[date]], "size": 10, "line": {"color": "white", "width": 1.5}}
     chart.add_scatter(
-        x=[date], y=[rows.expected[date]], mode="markers", marker=here, showlegend=False, hoverinfo="skip"
+        x=[date],
+        y=[rows.expected[date]],
+        mode="markers",
+        marker=here,
+        cliponaxis=False,
+        showlegend=False,
+        hoverinfo="skip",
     )
     charts.shade_holidays(chart, region.calendar, history.index.append(rows.index))
     return chart

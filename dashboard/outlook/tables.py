@@ -12,7 +12,8 @@ from dashboard.labels import shortened
 from dashboard.outlook import current, words
 from dashboard.text import chart_text, distinct
 from engine.planning.exports import daily_table, to_geojson
-from engine.planning.outlook import DAY, Outlook, staff, today
+from engine.planning.outlook import Outlook, staff, today
+from engine.planning.scenario import DAY
 from engine.planning.wording import day
 
 MOST_ROWS = 30

@@ -6,7 +6,8 @@ import streamlit as st
 from dashboard import state, widgets
 from dashboard.outlook import current, words
 from dashboard.text import listed, md
-from engine.planning.outlook import DAY, Outlook, today
+from engine.planning.outlook import Outlook, today
+from engine.planning.scenario import DAY
 from engine.planning.wording import about, counted, day
 
 YEAR = 366

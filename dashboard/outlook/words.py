@@ -16,7 +16,7 @@ COLOURS = {
     "closed": colours.MUTED,
     "unknown": colours.MUTED,
 }
-BADGES = {"crowded": "red", "busy": "orange", "calm": "primary", "quiet": "blue"}
+BADGES = {"crowded": "red", "busy": "orange", "calm": "green", "quiet": "blue"}
 BY_CAPACITY = {"crowded": "Likely full", "busy": "May be crowded", "calm": "Room to spare"}
 BY_USUAL = {"crowded": "Far above usual", "busy": "Above usual", "calm": "As usual", "quiet": "Below usual"}
 NO_VISITORS = {"closed": "Closed", "unknown": "No forecast"}

@@ -80,7 +80,9 @@ def _chart(inspection: Inspection, spot: str, date: pd.Timestamp) -> go.Figure:
         **axes,
     )
     charts.line(chart, table.visitors, "Counted", colours.ACTUAL, width=1.4)
-    charts.line(chart, table.forecast.where(table.visitors.notna()), "Forecast", colours.FORECAST, width=1.6)
+    charts.line(
+        chart, table.forecast.where(table.visitors.notna()), "Forecast demand", colours.FORECAST, width=1.6
+    )
     for number, (column, name, colour, look, _) in enumerate(ROWS, 2):
         chart.add_scatter(
             x=table.index,

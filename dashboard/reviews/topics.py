@@ -1,5 +1,7 @@
 """What visitors praise and complain about, and whether it is growing."""
 
+from dataclasses import replace
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -11,10 +13,12 @@ from engine.planning.wording import counted
 from engine.reviews.complaints import complaint_trends
 from engine.reviews.topics import GENERAL, RECENT, assign_topics, topic_examples, topic_summary, topic_trends
 
+# Examples come from these, since a review that is barely below neutral may be misread.
+HARSHEST = 8
 MARKS = {"growing": " ▲ growing", "easing": " ▼ easing", "steady": ""}
 TRENDS = {
     "growing": ":red-badge[Growing]",
-    "easing": ":primary-badge[Easing]",
+    "easing": ":green-badge[Easing]",
     "steady": ":gray-badge[No clear change]",
 }
 
@@ -87,15 +91,15 @@ def _one_topic(chosen: str | None) -> None:
 
 
 @state.cached("Sorting the reviews by topic…")
-def _all() -> pd.DataFrame:
-    region = state.source().region
-    return assign_topics(region, reading.scores(region))
-
-
-@state.cached()
 def _year(spot: str | None) -> pd.DataFrame:
-    reviews = _all() if spot is None else _all()[_all().spot_id == spot]
-    return reviews[reviews.date.max() - reviews.date < pd.Timedelta(days=area.YEAR)]
+    """The last year of reviews with their topics, at one spot or at all."""
+    if spot:
+        return _year(None)[_year(None).spot_id == spot]
+    region = state.source().region
+    kept = (region.reviews.date.max() - region.reviews.date < pd.Timedelta(days=area.YEAR)).to_numpy()
+    embeddings = None if region.embeddings is None else region.embeddings[kept]
+    recent = replace(region, reviews=region.reviews[kept], embeddings=embeddings)
+    return assign_topics(recent, reading.scores(region)[kept])
 
 
 @state.cached()
@@ -169,4 +173,5 @@ def _history(spot: str | None, topic: str) -> tuple[go.Figure, pd.DataFrame]:
         marker={"color": colours.CROWDED, "cornerradius": 3},
         hovertemplate="%{y:.1f} in 100 (%{customdata:,} in all)<extra></extra>",
     )
-    return chart, topic_examples(reviews, topic, 3, complaints=True)
+    harshest = reviews[reviews.topic == topic].drop_duplicates("text").nsmallest(HARSHEST, "sentiment")
+    return chart, topic_examples(harshest, topic, 3, complaints=True)

@@ -11,7 +11,7 @@ from dashboard import area, charts, colours, state, widgets
 from dashboard.spillover import effects
 from dashboard.text import chart_text, listed, md
 from engine.core.region import Region
-from engine.planning.outlook import DAY
+from engine.planning.scenario import DAY
 from engine.planning.wording import about, percent, span
 from engine.spatial.hot_spots import Clustering, HotSpots, hot_spots
 from engine.spatial.panel import NoSpatialModel

@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import area, state, widgets
 from dashboard.spillover import attribution, clusters, effects, model
 from dashboard.text import md
-from engine.spatial.panel import FEWEST_DAYS, FEWEST_SPOTS, NoSpatialModel
+from engine.spatial.panel import FEWEST_SPOTS, NoSpatialModel
 
 CAPTION = "What goes together across the map, which need not be cause."
 
@@ -13,8 +13,8 @@ placed = len(state.source().region.spots.dropna(subset=["lat", "lon"]))
 if placed < FEWEST_SPOTS:
     widgets.title("Spillover between spots", CAPTION)
     widgets.empty(
-        f"Spillover needs {FEWEST_SPOTS} spots with coordinates and {FEWEST_DAYS} days of counts, and this "
-        f"region has {placed or 'none'}. Add spots, or place those that you have. Forecasts work without it.",
+        f"Spillover needs {FEWEST_SPOTS} spots with coordinates, and this region has {placed or 'none'}. "
+        "Add spots, or place those that you have. Forecasts work without it.",
         "radar",
     )
 else:

@@ -11,10 +11,10 @@ import pandas as pd
 from engine.core.forecast import Forecast
 from engine.core.region import Day, Region
 from engine.core.spans import HORIZON
+from engine.planning.scenario import DAY
 from engine.planning.totals import Window
 from engine.planning.usual import usual_counts
 
-DAY = pd.Timedelta(days=1)
 # Counts are fresh up to the first age, and past the second no outlook from today is made of them.
 FRESH_DAYS, STALE_DAYS = 3, 61
 BUSY_SHARE = 0.8

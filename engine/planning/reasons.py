@@ -10,7 +10,7 @@ import pandas as pd
 from engine.core.ahead import SENTIMENT, Ahead
 from engine.core.region import WEATHER, Region
 from engine.forecasters.base import Forecaster
-from engine.planning.usual import WEEKS, departures
+from engine.planning.usual import departures
 
 SMALLEST_CHANGE = 0.02
 
@@ -86,10 +86,11 @@ class Causes:
             return f"The holiday ({calendar.festival or calendar['name']}{place}) and the season"
         if calendar.makeup:
             return "A working day on a weekend, and the season"
-        lately = np.expm1(
-            departures(self.region.select([spot_id]), self.region.dates[-7:]).iloc[:, 0].median()
-        )
-        trend = f" (the last week ran {lately:+.0%} on the {WEEKS} before)" if abs(lately) >= 0.05 else ""
+        week = self.region.dates[-7:]
+        ordinary = departures(self.region.select([spot_id]), week)[~self.region.calendar.days(week).in_break]
+        lately = np.expm1(ordinary[spot_id].median())
+        side = "above" if lately > 0 else "below"
+        trend = f" (the last week was {abs(lately):.0%} {side} the usual)" if abs(lately) >= 0.05 else ""
         return f"The season{', the school break' * bool(calendar.school_break)} and the recent trend{trend}"
 
 

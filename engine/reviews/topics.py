@@ -73,14 +73,15 @@ def _totals(reviews: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
 def _count_keywords(texts: pd.Series) -> np.ndarray:
     """[review, topic]. English keywords match whole words; Chinese and Japanese ones match anywhere."""
-    counts, texts = np.zeros((len(texts), len(read_topics())), np.float32), texts.fillna("").str.lower()
+    rows, distinct = texts.fillna("").str.lower().factorize()
+    counts = np.zeros((len(distinct), len(read_topics())), np.float32)
     for column, topic in enumerate(read_topics().values()):
         words = [
             rf"\b{word}(?:s|d|ed|ing|y)?\b" if word.isascii() else word for word in topic["words"].split()
         ]
         if words:
-            counts[:, column] = texts.str.count("|".join(words))
-    return counts
+            counts[:, column] = distinct.str.count("|".join(words))
+    return counts[rows]
 
 
 def _classify(embeddings: np.ndarray, examples: np.ndarray, keywords: np.ndarray) -> np.ndarray:

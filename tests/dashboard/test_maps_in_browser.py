@@ -91,6 +91,9 @@ def test_playing_changes_the_arcs_and_leaves_the_camera_where_the_user_put_it(ta
     tab.wait_for_timeout(700)
     assert tab.evaluate("arcs()") == paused and tab.evaluate("camera()") == pytest.approx(moved)
 
+    click(tab, "Ming Tombs")
+    expect(tab.locator(".st-key-panel")).to_contain_text("What moves with Ming Tombs")
+
 
 def test_the_chosen_spot_follows_to_the_other_pages(tab):
     open_map(tab, "/reviews?region=beijing&spot=Ming+Tombs")
