@@ -2,9 +2,10 @@
 
 import time
 
+import pandas as pd
 import streamlit as st
 
-from dashboard import charts, colours, regions, state
+from dashboard import colours, regions, state
 from dashboard.text import md, plain_errors
 from engine.api import shelf_of
 from engine.core.run import Progress
@@ -14,6 +15,19 @@ from engine.jobs.tasks import Order, Task
 NEWS_SECONDS = 3600
 CURVES_SHOWN = 2
 UNCHANGED = "The model in use is unchanged."
+LOSSES = {"Training": colours.MUTED, "Validation": colours.FORECAST}
+CURVE = {
+    "mark": {"type": "line", "tooltip": True},
+    "encoding": {
+        "x": {"field": "step", "type": "quantitative", "title": None, "axis": {"tickMinStep": 1}},
+        "y": {"field": "loss", "type": "quantitative", "title": None, "scale": {"zero": False}},
+        "color": {
+            "field": "on",
+            "scale": {"domain": list(LOSSES), "range": list(LOSSES.values())},
+            "legend": {"orient": "top", "title": None},
+        },
+    },
+}
 
 
 def button(label: str, task: Task, primary: bool = False, seed: int = 0, device: str = "auto") -> None:
@@ -90,18 +104,12 @@ def _outcome(job: Job) -> None:
 
 def _curves(job: Job) -> None:
     latest = list(job.curves.items())[-CURVES_SHOWN:]
-    for place, (column, (stage, steps)) in enumerate(zip(st.columns(CURVES_SHOWN), latest, strict=False)):
-        chart = charts.figure(190, xaxis_hoverformat="d", showlegend=True)
-        for name, colour, losses in (
-            ("Training", colours.MUTED, [step.training_loss for step in steps]),
-            ("Validation", colours.FORECAST, [step.validation_loss for step in steps]),
-        ):
-            if any(losses):
-                done = [step.done for step in steps]
-                chart.add_scatter(x=done, y=losses, name=name, line_color=colour, hovertemplate="%{y:.4f}")
-        with column:
-            st.caption(f"{md(stage)} · loss, lower is better")
-            charts.show(chart, f"loss-{place}")
+    for column, (stage, steps) in zip(st.columns(CURVES_SHOWN), latest, strict=False):
+        losses = [(step.done, step.training_loss, step.validation_loss) for step in steps]
+        table = pd.DataFrame(losses, columns=["step", *LOSSES]).melt("step", var_name="on", value_name="loss")
+        column.caption(f"{md(stage)} · loss, lower is better")
+        # Plotly would blank and redraw the chart at each new point.
+        column.vega_lite_chart(table.dropna().astype({"loss": float}), CURVE, height=250)
 
 
 def _duration(seconds: float) -> str:

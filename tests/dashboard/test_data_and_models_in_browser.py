@@ -55,7 +55,7 @@ def test_training_survives_a_reload_and_a_cancel_leaves_the_model_in_use(tab, wo
     job = Jobs(shelf).running
 
     tab.reload()
-    expect(tab.locator(".st-key-job .js-plotly-plot")).to_be_visible()
+    expect(tab.locator(".st-key-job .mark-line path").first).to_be_visible()
     expect(tab.get_by_role("button", name="Train", exact=True)).to_be_disabled()
     assert Jobs(shelf).running == job
     tab.get_by_role("button", name="Cancel").click()
