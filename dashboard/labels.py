@@ -6,13 +6,14 @@ from unicodedata import east_asian_width
 import numpy as np
 
 FONT_SIZE, LINE, GAP = 13, 16, 3
-LONGEST, MOST_LABELS, ZOOM_STEPS = 26, 150, 8
+LONGEST, ENDING, MOST_LABELS, ZOOM_STEPS = 26, 6, 150, 8
 SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1)])
 
 
 def shortened(name: str) -> str:
+    """Long names often differ only at the end, so the cut is made before it."""
     name = " ".join(name.split())
-    return name if len(name) <= LONGEST else f"{name[: LONGEST - 1]}…"
+    return name if len(name) <= LONGEST else f"{name[: LONGEST - ENDING - 1]}…{name[-ENDING:]}"
 
 
 def width(name: str) -> float:

@@ -71,7 +71,7 @@ class Map:
         """Pixels. Areas grow with `sizes`, on the scale of the map's own."""
         largest = np.clip(70 / len(self.placed) ** 0.5, 5, 9 if self.sizes is None else 13)
         share = sizes.reindex(self.placed.index).fillna(0).to_numpy() / max(self.placed["size"].max(), 1e-9)
-        return (largest * np.sqrt(share).clip(0.55, 1.35)).round(1)
+        return (largest * np.sqrt(share).clip(0.5, 1.2)).round(1)
 
     def dots(
         self,

@@ -14,6 +14,8 @@ from engine.planning.usual import departures
 from engine.planning.wording import day
 
 MOST_ARCS, MOST_LISTED = 120, 12
+# Dots of full size would hide the arcs between close spots.
+DOT_AREA = 0.35
 # In logs: the ends of the colour scale, for a link's weight and for a spot's count against the usual.
 LINK_SWING, COUNT_SWING = 0.7, 0.35
 LEGEND = dict(zip(("Below usual", "As usual", "Above usual"), colours.LEVELS, strict=True))
@@ -37,7 +39,7 @@ def show(
         details = counts.map("Counted: {:,.0f}".format, na_action="ignore")
         layers = [
             atlas.arcs(_arcs(table, links.strong, chosen)),
-            *atlas.dots(shades, details, counts, chosen),
+            *atlas.dots(shades, details, DOT_AREA * counts, chosen),
         ]
         atlas.show(layers, "network_map", widgets.choose)
         some = f" The {MOST_ARCS} strongest are drawn." if len(table) > MOST_ARCS else ""

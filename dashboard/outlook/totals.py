@@ -31,7 +31,7 @@ def key_figures(outlook: Outlook) -> None:
             )
         for holiday in region.calendar.breaks(pd.date_range(dates[0], periods=YEAR)).head(1).itertuples():
             when = f"Until {day(holiday.end)}" if holiday.start <= dates[0] else day(holiday.start)
-            widgets.figure(f"Next holiday, {counted(holiday.length, 'day')} off", when, md(holiday.name))
+            widgets.figure(f"Holiday, {counted(holiday.length, 'day')} off", when, md(holiday.name))
     _name_lacking(outlook, outlook.lacking)
 
 
