@@ -47,7 +47,7 @@ def test_true_sentiment_beats_the_shuffled_and_the_constant_gate_on_shock_days()
 
 
 def test_it_beats_last_week_with_ranges_that_hold_and_gains_from_known_weather():
-    region = simulate(CALM, rain_effect=-0.5, noise=0.08, next_day_spillover=0)
+    region = simulate(CALM, days=800, rain_effect=-0.5, noise=0.08, next_day_spillover=0)
 
     def rows(model, **options):
         return with_actuals(Backtest(fit=False, **options).run(model, region, Run()), region)
@@ -82,9 +82,9 @@ def test_a_driver_that_leads_the_counts_is_kept_and_noise_is_not(tmp_path):
 
 def test_what_the_reviews_are_about_reaches_the_node_features():
     region = simulate(CALM, days=700, next_day_spillover=0, noise=0.2, reviews_a_day=3)
-    tomorrow = np.log(region.visits).diff(7).shift(-1).fillna(0).stack()
+    coming = np.log(region.visits).rolling(7).mean().diff(7).shift(-7).fillna(0).stack()
     embeddings = np.random.default_rng(0).normal(0, 0.05, (len(region.reviews), 8)).astype(np.float32)
-    embeddings[:, 0] = tomorrow[list(zip(region.reviews.date, region.reviews.spot_id, strict=True))]
+    embeddings[:, 0] = coming[list(zip(region.reviews.date, region.reviews.spot_id, strict=True))]
     region = replace(region, embeddings=embeddings, encoder="planted")
     model = Dsgat(Settings(Signals(spatial_factors=False))).fit(region, Run())
     assert model.network.reviews.adapter.active
