@@ -76,11 +76,11 @@ def shade_holidays(chart: go.Figure, calendar: Calendar, dates: pd.DatetimeIndex
     breaks = calendar.breaks(dates)
     breaks = breaks.assign(start=breaks.start.clip(lower=dates[0]), end=breaks.end.clip(upper=dates[-1]))
     shade(chart, breaks, "Holiday", colours.HOLIDAY)
-    room, named = NAME_ROOM * (dates[-1] - dates[0]), []
+    room, named = NAME_ROOM * (dates[-1] - dates[0]), [dates[-1]]
     look = {"yref": "paper", "y": 1, "yanchor": "top", "xanchor": "left", "showarrow": False}
     font = {"size": 11, "color": colours.HOLIDAY}
     for name, start, _, _ in breaks.sort_values("length", ascending=False, kind="stable").to_numpy():
-        if all(abs(start - other) > room for other in [*named, dates[-1]]):
+        if all(abs(start - other) > room for other in named):
             named.append(start)
             text = chart_text(shortened(name.split(" (")[0]))
             chart.add_annotation(look, x=start - HALF_DAY, text=text, font=font)

@@ -20,7 +20,8 @@ from engine.jobs.job import Jobs
 from engine.simulation.beijing import TIMEZONE
 from engine.workspace.store import Workspace
 
-Arguments, Result = ParamSpec("Arguments"), TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 REGIONS_KEPT, RESULTS_KEPT = 3, 96
 
 

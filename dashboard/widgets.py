@@ -95,6 +95,14 @@ def switch(label: str, options: Mapping[str, str], key: str, default: str | None
     )
 
 
+def tabs(parts: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Only the open tab's part is run."""
+    for tab, show in zip(st.tabs(list(parts), key=key, bind="query-params"), parts.values(), strict=True):
+        if tab.open:
+            with tab, plain_errors():
+                show()
+
+
 def ranked(rows: Iterable[tuple[str, str, str, pd.Timestamp]], day_key: str) -> None:
     """Rows of two lines of Markdown, a spot and a day. A click chooses that spot and day."""
     with st.container(key="ranked", gap=None):

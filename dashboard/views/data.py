@@ -40,7 +40,4 @@ if workspace:
 
 if changes.NEXT_TAB in st.session_state:
     st.session_state["data"] = st.session_state.pop(changes.NEXT_TAB)
-for tab, show in zip(st.tabs(list(tabs), key="data", bind="query-params"), tabs.values(), strict=True):
-    if tab.open:
-        with tab:
-            show()
+widgets.tabs(tabs, "data")

@@ -39,7 +39,7 @@ class Causes:
             forecast = model.predict(history, assumed)
             return pd.DataFrame(1 + forecast.demand[..., 1], forecast.dates, forecast.spot_ids)
 
-        others = {cause: ask(*without) for cause, *without in _counterfactuals(model, region, ahead)}
+        others = {cause: ask(past, rest) for cause, past, rest in _counterfactuals(model, region, ahead)}
         whole = ask(region, ahead) if others else None
         return cls(region, ahead, {cause: whole / other for cause, other in others.items()})
 
