@@ -29,9 +29,9 @@ def of(outcome: Outcome) -> list[Evidence]:
 
 
 def warn(outcome: Outcome) -> None:
-    """Above the results, so that nobody takes a flat line for a finding."""
+    """Above the results, so that nobody takes a flat line or a guess for a finding."""
     for found in of(outcome):
-        if BADGES[found.basis] == "red":
+        if found.cautions and not found.change.is_assumption:
             cautions = md(" ".join(found.cautions))
             st.warning(f"**{md(found.change.title)}.** {cautions}", icon=":material/help:")
 

@@ -95,7 +95,8 @@ class Evidence:
         """What happened on the most similar past days, in a sentence."""
         kind, closest = self.change.kind, self.past.head(CLOSEST_DAYS)
         if kind == "cap":
-            return f"The counts passed this cap on {counted(len(self.past), 'past day')}."
+            days = counted(len(self.past), "past day") if len(self.past) else "no past day"
+            return f"The counts passed this cap on {days}."
         if closest.empty:
             return "" if self.basis == "No history" else "This region has no similar day on record."
         low, middle, high = closest.change_pct.quantile([0, 0.5, 1])

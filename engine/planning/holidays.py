@@ -34,14 +34,16 @@ class Break:
         """With its year, and short enough for a scenario's name."""
         return f"{self.name[:100]} {self.start.year}"
 
+    def festivals(self, calendar: Calendar) -> set[str]:
+        """A break may hold several, and is named after one."""
+        return set(calendar.days(self.dates).festival) - {""}
+
     def last_year(self, calendar: Calendar) -> "Break | None":
         """The break of the same festival a year before, wherever it fell."""
-        festivals = set(calendar.days(self.dates).festival) - {""}
         earliest, latest = (self.start - days * DAY for days in reversed(YEAR_BEFORE))
+        own = self.festivals(calendar)
         shared = [
-            found
-            for found in breaks_between(calendar, earliest, latest)
-            if festivals & set(calendar.days(found.dates).festival)
+            found for found in breaks_between(calendar, earliest, latest) if own & found.festivals(calendar)
         ]
         year_ago = self.start - 365 * DAY
         return min(
@@ -78,7 +80,7 @@ def find_break(region: Region, wanted: str) -> Break:
         day = pd.Timestamp(date.fromisoformat(wanted))
     except ValueError:
         coming = breaks_between(region.calendar, region.origin + DAY, last)
-        found = [days for days in coming if fold(wanted) in fold(days.name)]
+        found = [days for days in coming if fold(wanted) in fold(" ".join(days.festivals(region.calendar)))]
         if not found:
             names = list(dict.fromkeys(days.name for days in coming))
             raise InputError(unknown(wanted, names, f"the coming holidays ({', '.join(names)})")) from None

@@ -72,7 +72,7 @@ def _summary(report: Report) -> pd.DataFrame:
         ("Last day", report.dates[-1]),
         ("Days counted so far", report.days_counted),
         *_titled(report.total.to_frame().T, TOTAL).iloc[0].items(),
-        ("Last year is", report.last_year.label),
+        ("Compared with", report.last_year.label),
         ("What is counted", region.unit),
         ("Counts up to", region.origin),
         ("Made on", report.made),
