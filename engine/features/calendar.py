@@ -34,3 +34,15 @@ def calendar_signals(days: pd.DataFrame) -> dict[str, np.ndarray]:
         "after_break": work * shift(long, 1, 0),
         "near_festival": (days.festival != "").to_numpy() * np.exp(-np.abs(days.festival_day.to_numpy()) / 3),
     }
+
+
+def same_day_last_year(days: pd.DataFrame) -> np.ndarray:
+    """For each day, the same day of the same festival a year before; else the same weekday. -1 if neither."""
+    position, in_break = np.arange(len(days)), days.in_break.to_numpy()
+    same = np.where(shift(in_break, 364, False) | in_break, -1, position - 364)
+    festival, offset = days.festival.factorize()[0], days.festival_day.to_numpy()
+    latest: dict[tuple[int, int], int] = {}
+    for day in np.flatnonzero(in_break & (days.festival != "").to_numpy()).tolist():
+        key = festival[day], offset[day]
+        same[day], latest[key] = latest.get(key, -1), day
+    return same

@@ -4,7 +4,6 @@ import numpy as np
 
 from engine.core.trailing import carry_forward, shift, trailing_mean
 from engine.features.baseline import Baseline
-from engine.features.calendar import calendar_signals
 from engine.features.channels import Channels
 from engine.features.statistics import regional
 
@@ -28,8 +27,7 @@ def past_breaks(baseline: Baseline) -> Channels:
 
     ahead = timeline.days.in_break.to_numpy()[timeline.targets]
     past = np.flatnonzero(in_break)
-    signals = calendar_signals(timeline.days)
-    traits = np.stack([signals[name] / size for name, size in LIKENESS.items()], 1)
+    traits = np.stack([timeline.signals[name] / size for name, size in LIKENESS.items()], 1)
     age = np.broadcast_to(origins[:, None], ahead.shape)[ahead, None] - past
     distance = ((traits[timeline.targets[ahead], None] - traits[past]) ** 2).sum(axis=-1)
     weights = np.exp(-distance - age / MEMORY_DAYS) * (age >= 0)

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from engine.core.trailing import carry_forward, shift, trailing_mean
+from engine.core.trailing import carry_forward, trailing_mean
 from engine.features.baseline import Baseline
 from engine.features.channels import Channels
 from engine.features.past_breaks import past_breaks
 from engine.features.spillover import Spillover
 from engine.features.statistics import mean, regional
-from engine.features.timeline import Timeline
 
 
 def references(baseline: Baseline, spillover: Spillover) -> Channels:
@@ -28,7 +27,7 @@ def references(baseline: Baseline, spillover: Spillover) -> Channels:
     week, month = trailing_mean(logs, 7), trailing_mean(ordinary, 28)
     level = carry_forward(month)[origins]
     growth = level - seen(month, origins - 364)
-    last_year = seen(logs, same_day_last_year(timeline)[targets]) + growth - centre
+    last_year = seen(logs, timeline.last_year[targets]) + growth - centre
     around = seen(trailing_mean(ordinary, 15), targets - 364 + 7) + growth - level
     nearness, limit = 1 / timeline.leads[..., None], 4 * baseline.volatility
     misses = np.where(np.isnan(ordinary), np.nan, np.clip(baseline.errors, -limit, limit))
@@ -55,16 +54,3 @@ def references(baseline: Baseline, spillover: Spillover) -> Channels:
         "sentiment": baseline.effects["sentiment"].ahead,
         "events": baseline.effects["events"].ahead,
     }
-
-
-def same_day_last_year(timeline: Timeline) -> np.ndarray:
-    """For each day, the same day of the same festival a year before; else the same weekday. -1 if neither."""
-    days = timeline.days
-    position, in_break = np.arange(len(days)), days.in_break.to_numpy()
-    same = np.where(shift(in_break, 364, False) | in_break, -1, position - 364)
-    festival, offset = days.festival.factorize()[0], days.festival_day.to_numpy()
-    latest: dict[tuple[int, int], int] = {}
-    for day in np.flatnonzero(in_break & (days.festival != "").to_numpy()).tolist():
-        key = festival[day], offset[day]
-        same[day], latest[key] = latest.get(key, -1), day
-    return same

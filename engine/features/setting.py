@@ -3,9 +3,7 @@
 import numpy as np
 
 from engine.features.baseline import Baseline
-from engine.features.calendar import calendar_signals
 from engine.features.channels import Channels
-from engine.features.references import same_day_last_year
 
 
 def ahead_channels(baseline: Baseline, found: Channels) -> Channels:
@@ -14,10 +12,10 @@ def ahead_channels(baseline: Baseline, found: Channels) -> Channels:
     targets, leads = timeline.targets, timeline.leads[..., None]
     rain, temperature = baseline.effects["rain"].cause_ahead, baseline.effects["temperature"].cause_ahead
     record = np.fmax.accumulate(baseline.logs, axis=0)[timeline.origins, None]
-    last_year = same_day_last_year(timeline)[targets]
+    last_year = timeline.last_year[targets]
     return {
         "nearness": 1 / leads,
-        **{name: signal[targets, None] for name, signal in calendar_signals(timeline.days).items()},
+        **{name: signal[targets, None] for name, signal in timeline.signals.items()},
         "lead": np.log(leads) / 2 - 1,
         "width": np.log(baseline.width[..., None]),
         "below_record": np.clip(record - baseline.centre, -1, 2),

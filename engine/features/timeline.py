@@ -9,6 +9,7 @@ import pandas as pd
 from engine.core.ahead import Ahead
 from engine.core.region import Region
 from engine.core.status import Status
+from engine.features.calendar import calendar_signals, same_day_last_year
 from engine.features.mood import Mood
 
 MEMORY = 3 * 365 + 15
@@ -71,6 +72,14 @@ class Timeline:
     def days(self) -> pd.DataFrame:
         """The calendar, with one more day at the end."""
         return self.ahead.calendar.days(pd.date_range(self.dates[0], periods=len(self.dates) + 1))
+
+    @cached_property
+    def signals(self) -> dict[str, np.ndarray]:
+        return calendar_signals(self.days)
+
+    @cached_property
+    def last_year(self) -> np.ndarray:
+        return same_day_last_year(self.days)
 
     def daily(self, name: str) -> np.ndarray:
         """A weather column or a driver, [day, spot]: recorded up to the last origin, then as given."""
