@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.calendar import Calendar
-from engine.core.trailing import shift, trailing_mean
+from engine.core.trailing import accumulate, shift, trailing_mean
 
 UNSTATED = -1
 OUTAGE_DAYS = 7
@@ -73,9 +73,9 @@ def _where_reached(counts: np.ndarray, caps: np.ndarray) -> np.ndarray:
 
 def _in_long_run(zero: np.ndarray, positive: np.ndarray) -> np.ndarray:
     """Zeros with a week's worth or more between the counts on either side; gaps do not end a run."""
-    seen = np.cumsum(zero, axis=0, dtype=np.int32)
-    before = np.maximum.accumulate(np.where(positive, seen, 0), axis=0)
-    after = np.minimum.accumulate(np.where(positive, seen, seen[-1:])[::-1], axis=0)[::-1]
+    seen = accumulate(np.add, zero.astype(np.int32))
+    before = accumulate(np.maximum, np.where(positive, seen, 0))
+    after = accumulate(np.minimum, np.where(positive, seen, seen[-1:])[::-1])[::-1]
     return zero & (after - before >= OUTAGE_DAYS)
 
 

@@ -1,6 +1,10 @@
 """Trailing sums and means down the day axis. Each day sees itself and the past alone, and NaN is skipped."""
 
+from itertools import pairwise
+
 import numpy as np
+
+WIDE = 256
 
 
 def shift(values: np.ndarray, days: int, fill: float = np.nan) -> np.ndarray:
@@ -14,17 +18,32 @@ def shift(values: np.ndarray, days: int, fill: float = np.nan) -> np.ndarray:
     return shifted
 
 
+def accumulate(operation: np.ufunc, values: np.ndarray) -> np.ndarray:
+    """`operation.accumulate` in place. NumPy's walks down each column, which is slow on a wide table."""
+    if values[:1].size < WIDE:
+        return operation.accumulate(values, axis=0, out=values)
+    for before, row in pairwise(values):
+        operation(before, row, out=row)
+    return values
+
+
 def trailing_sum(values: np.ndarray, days: int) -> np.ndarray:
-    total = np.cumsum(np.where(np.isnan(values), 0, values), axis=0, dtype=float)
-    total[days:] -= total[:-days].copy()
+    running = values.astype(float, order="C")
+    np.copyto(running, 0, where=np.isnan(values))
+    total = accumulate(np.add, running).copy()
+    total[days:] -= running[:-days]
     return total
 
 
 def trailing_mean(values: np.ndarray, days: int, prior: float = np.nan, weight: float = 0.0) -> np.ndarray:
     """The mean of the last `days`, as if `prior` had been seen `weight` more times; `prior` with no data."""
-    count = trailing_sum(~np.isnan(values), days) + weight
-    total = trailing_sum(values, days) + (prior * weight if weight else 0)
-    return np.divide(total, count, out=np.full_like(total, prior), where=count > 0)
+    count, total = trailing_sum(~np.isnan(values), days), trailing_sum(values, days)
+    if weight:
+        count += weight
+        total += prior * weight
+    empty = count == 0
+    count[empty], total[empty] = 1, prior
+    return np.divide(total, count, out=total)
 
 
 def fading_sum(values: np.ndarray, keep: float) -> np.ndarray:
@@ -42,6 +61,6 @@ def carry_forward(values: np.ndarray, step: int = 1) -> np.ndarray:
     for phase in range(step):
         part = values[phase::step]
         days = np.arange(len(part)).reshape(-1, *[1] * (values.ndim - 1))
-        latest = np.maximum.accumulate(np.where(np.isnan(part), 0, days), axis=0)
+        latest = accumulate(np.maximum, np.where(np.isnan(part), 0, days))
         filled[phase::step] = np.take_along_axis(part, latest, axis=0)
     return filled

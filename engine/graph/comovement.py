@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from engine.core.trailing import accumulate
+
 FEWEST_DAYS = 3
 
 
@@ -17,9 +19,7 @@ def comovement(counts: np.ndarray, candidates: np.ndarray, window: int) -> tuple
 
     def sums(terms: np.ndarray) -> np.ndarray:
         # Sums of whole counts are exact in double precision, so a constant series has no variance at all.
-        for day in range(1, len(terms)):
-            terms[day] += terms[day - 1]
-        total = terms[window - 1 :].copy()
+        total = accumulate(np.add, terms)[window - 1 :].copy()
         total[1:] -= terms[:-window]
         return total
 
