@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import header
+from dashboard import header, widgets
 from dashboard.text import plain_errors
 
 HERE = Path(__file__).parent
@@ -29,6 +29,7 @@ page = st.navigation(
     position="top",
 )
 st.set_page_config(page_title=f"{page.title} · Scenicast")
+widgets.carry_spot()
 header.show()
 with plain_errors():
     page.run()

@@ -13,7 +13,6 @@ from dashboard import state
 from dashboard.text import distinct, plain_errors
 
 PANEL_HEIGHT = 660
-LAST_SPOT = "last_spot"
 
 
 def fragment(function: Callable[[], None], run_every: float | None = None) -> Callable[[], None]:
@@ -35,10 +34,7 @@ def spot_names() -> dict[str, str]:
 def spot_picker(placeholder: str) -> str | None:
     """The chosen spot, which lives in the URL and follows the user from page to page."""
     names = spot_names()
-    # Streamlit forgets a widget and its part of the URL on leaving a page.
-    if "spot" not in st.session_state and st.session_state.get(LAST_SPOT) in names:
-        st.session_state["spot"] = st.session_state[LAST_SPOT]
-    st.session_state[LAST_SPOT] = st.selectbox(
+    return st.selectbox(
         "Spot",
         list(names),
         None,
@@ -49,7 +45,12 @@ def spot_picker(placeholder: str) -> str | None:
         label_visibility="collapsed",
         icon=":material/search:",
     )
-    return st.session_state[LAST_SPOT]
+
+
+def carry_spot() -> None:
+    """Each page's picker is a new widget, which starts empty unless its value is set again."""
+    if "spot" not in st.query_params and (spot := st.session_state.get("spot")):
+        choose(spot)
 
 
 def stage() -> tuple[DeltaGenerator, DeltaGenerator, str | None]:

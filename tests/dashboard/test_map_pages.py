@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 from dashboard import area
-from engine.api import shelf_of
+from engine.api import open_source, shelf_of
 from engine.forecasters.last_week import LastWeek
 from engine.inputs.folder import write_folder
+from engine.jobs.tuning import tuned
 from engine.simulation import simulate
 
 PAGES = ("outlook", "network", "reviews", "spillover")
@@ -60,6 +61,8 @@ def test_a_click_in_the_list_opens_that_spot_and_day_with_its_reasons(open_page,
     first.click().run()
     assert first.key == f"ranked-{app.selectbox('spot').value}-{pd.Timestamp(app.slider('day').value)}"
     assert "A usual" in html(app) and app.subheader[0].value.startswith("Likely")
+    shared = open_page("outlook", plain, **app.query_params)
+    assert html(shared) == html(app) and "spot" in app.query_params
 
 
 def test_staff_follow_the_count_to_plan_for(open_page, plain):
@@ -116,6 +119,13 @@ def test_a_model_of_another_kind_leaves_every_page_working(open_page, tmp_path):
     for page in PAGES:
         app = open_page(page, tmp_path, spot="Spot 1", links="Attention")
         assert not app.error and len(layer(app, "spots")) == 6
+
+
+def test_a_trained_sdm_lstm_ranks_its_own_inputs(open_page, tmp_path):
+    source = open_source(folder_of(tmp_path, reviews=lambda region: region.reviews[:0]))
+    assert "Train sdm-lstm" in words(open_page("spillover", tmp_path))
+    source.train(tuned("sdm-lstm", {"units": 4, "training.temporal.epochs": 1}), use=False)
+    assert "forecast by sdm-lstm" in html(open_page("spillover", tmp_path))
 
 
 def test_a_large_region_is_studied_around_the_chosen_spot(open_page, tmp_path, monkeypatch):

@@ -101,3 +101,5 @@ def test_the_chosen_spot_follows_to_the_other_pages(tab):
     tab.get_by_role("link", name="Spillover").click()
     expect(tab.locator(".st-key-panel")).to_contain_text("When Ming Tombs is 10% busier")
     expect(tab.get_by_text("When hotel price rises")).to_be_visible()
+    tab.get_by_role("slider").press("ArrowLeft")
+    expect(tab).to_have_url(re.compile(r"spillover.*spot=Ming\+Tombs"))
