@@ -5,7 +5,9 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-FONT_SIZE, LINE, GAP = 13, 16, 3
+from dashboard.camera import WIDTH
+
+FONT_SIZE, LINE, GAP, ZOOM_BUTTONS = 13, 16, 3, 30
 LONGEST, ENDING, MOST_LABELS, ZOOM_STEPS = 26, 6, 150, 8
 SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1)])
 
@@ -24,6 +26,7 @@ def place(names: list[str], points: np.ndarray, radii: np.ndarray) -> tuple[np.n
     """Each label's offset from its spot in pixels, and the zoom steps that it waits for: NaN for never.
 
     Earlier names choose first. A label covers no other label, and none of the labelled spots.
+    It keeps off the sides of the map if it can.
     """
     offsets, steps = np.zeros((len(names), 2)), np.full(len(names), np.nan)
     count = min(len(names), MOST_LABELS)
@@ -31,6 +34,7 @@ def place(names: list[str], points: np.ndarray, radii: np.ndarray) -> tuple[np.n
     halves = np.array([(width(name) / 2, LINE / 2) for name in names[:count]])
     reach = (radii[:, None] + GAP) / np.hypot(*SIDES.T)
     options = SIDES * (halves[:, None] + reach[..., None])
+    inside = np.abs(points[:, None, 0] + options[..., 0]) + halves[:, :1] < WIDTH / 2 - ZOOM_BUTTONS
     for step, spot in product(range(ZOOM_STEPS), range(count)):
         if np.isnan(steps[spot]):
             placed, at = ~np.isnan(steps[:count]), points * 2**step
@@ -39,5 +43,6 @@ def place(names: list[str], points: np.ndarray, radii: np.ndarray) -> tuple[np.n
             sizes = np.r_[halves[placed], 0.7 * radii[others, None].repeat(2, axis=1)]
             apart = np.abs((at[spot] + options[spot])[:, None] - centres) >= sizes + halves[spot]
             if (free := apart.any(axis=2).all(axis=1)).any():
-                offsets[spot], steps[spot] = options[spot, free.argmax()], step
+                best = (free * (1 + inside[spot])).argmax()
+                offsets[spot], steps[spot] = options[spot, best], step
     return offsets, steps

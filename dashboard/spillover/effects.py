@@ -12,7 +12,7 @@ from engine.spatial.effects import ripple
 from engine.spatial.spillover import Spillover, typical_change
 
 SIGNIFICANCE = 0.05
-MOST_REACHED = 6
+MOST_REACHED, SMALLEST_PERCENT = 6, 0.05
 EFFECTS = {"direct": ("At the spot", colours.FORECAST), "indirect": ("At all others together", colours.BUSY)}
 WORDS = {
     "temp_c": "temperature, °C",
@@ -60,7 +60,8 @@ def ripple_from(spillover: Spillover | None, spot: str | None) -> pd.DataFrame:
         return pd.DataFrame(columns=["estimate", "low", "high", "colour"], dtype=float)
     table = ripple(spillover.fit, spot).drop(spot).sort_values("estimate", key=abs, ascending=False)
     colour = np.select([table.low > 0, table.high < 0], [colours.CROWDED, colours.QUIET], colours.MUTED)
-    return table.assign(colour=colour).head(MOST_REACHED)
+    shown = table.estimate.abs() >= min(SMALLEST_PERCENT, table.estimate.abs().max())
+    return table.assign(colour=colour)[shown].head(MOST_REACHED)
 
 
 def arcs(reached: pd.DataFrame, spot: str | None) -> pd.DataFrame:
