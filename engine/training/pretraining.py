@@ -29,7 +29,7 @@ SEGMENTS_A_REGION, SEGMENTS_A_BATCH = 3, 6
 
 @dataclass(frozen=True)
 class Pretraining:
-    regions: int = 4500
+    regions: int = 4000
     epochs: int = 8
 
     def run(self, run: Run) -> DsgatNetwork:
