@@ -24,6 +24,7 @@ class Recipe:
     - `reviews_a_day`: for an average spot.
     - `noise`: the standard deviation of a day's log surprise.
     - `shared_shock`: the share of that variance which is common to all spots.
+    - `break_noise`: the size of a further surprise on the days of a break, beside what sets festivals apart.
     - `disruptions`: lockdowns, level shifts, closures, caps, faults, gaps and late openings.
     """
 
@@ -41,6 +42,7 @@ class Recipe:
     reviews_a_day: float | None = None
     noise: float | None = None
     shared_shock: float | None = None
+    break_noise: float | None = None
     disruptions: bool = True
 
     def __post_init__(self) -> None:

@@ -56,7 +56,7 @@ def calendar_effect(recipe: Recipe, days: pd.DataFrame, seasons: Seasons) -> np.
     breaks += np.outer((1 - off) * shift(long, -1, 0), np.abs(pull) * trait(0, 0.12))
 
     character = dice.scale(0.05, 0.3) * (0.6 + swing + 0.5 * np.abs(pull))
-    one_off = dice.uniform(0.2, 0.7) * dice.drift(4, 0.7) * in_break[:, None]
+    one_off = stated(recipe.break_noise, dice.uniform(0.2, 0.7)) * dice.drift(4, 0.7) * in_break[:, None]
     return week + breaks + character * (_festival_effect(recipe, days) + one_off)
 
 
