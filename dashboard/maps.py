@@ -102,11 +102,9 @@ class Map:
             )
         ]
         paper, ink = rgb(colours.paper()), rgb(colours.ink())
-        haloed = (
-            (table.colour if halos is None else halos.reindex(table.index)).reset_index(drop=True).dropna()
-        )
+        haloed = pd.Series(halos, table.index).reset_index(drop=True).dropna()
         glow = [
-            {"at": rows[row]["at"], "r": radii[row], "fill": rgb(fill, 0.16 if halos is None else 0.45)}
+            {"at": rows[row]["at"], "r": radii[row], "fill": rgb(fill, 0.45)}
             for row, fill in haloed.head(labels.MOST_LABELS).items()
         ]
         ring = [rows[self.placed.index.get_loc(chosen)]] if chosen in self.placed.index else []
@@ -180,7 +178,7 @@ class Map:
             get_height=0.2,
             # Leaning the arcs over keeps them curved from above, and parts the two directions of a link.
             get_tilt=65,
-            num_segments=24,
+            num_segments=15,
             pickable=True,
             parameters={"depthCompare": "always"},
         )
@@ -264,7 +262,7 @@ class Map:
 
     def _rings(self) -> pydeck.Layer:
         """With no streets to go by, rings give the scale."""
-        turn = np.linspace(0, 2 * np.pi, 73)
+        turn = np.linspace(0, 2 * np.pi, 55)
         circle = np.c_[np.cos(turn) / np.cos(np.radians(self.camera.latitude)), np.sin(turn)] / 111_195
         middle = np.array([self.camera.longitude, self.camera.latitude])
         paths = [
@@ -274,7 +272,7 @@ class Map:
                 .round(6)
                 .tolist()
             }
-            for ring in range(1, 10)
+            for ring in range(1, 7)
         ]
         return pydeck.Layer(
             "PathLayer",

@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
@@ -36,12 +36,6 @@ def distinct(names: Mapping[str, str]) -> dict[str, str]:
         seen[name] += 1
         labels[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
     return labels
-
-
-def listed(names: Sequence[str], most: int = 4) -> str:
-    """A, B and C; or A, B, C and 9 more."""
-    shown = [*names[: most - 1], f"{len(names) - most + 1:,} more"] if len(names) > most else [*names]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 @contextmanager

@@ -8,10 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard.data import changes, columns, kinds, naming, odd_days, reading
-from dashboard.text import distinct, listed, md, plain_errors
+from dashboard.text import distinct, md, plain_errors
 from engine.core.errors import InputError
 from engine.core.region import Region
 from engine.inputs.about import About
+from engine.inputs.table import listed
 from engine.planning.wording import span
 from engine.workspace.importing import Batch
 from engine.workspace.starting import rehearse_first
@@ -82,7 +83,7 @@ def _show_summary(summary: Summary, names: dict[str, str]) -> None:
         for column, label in {"added": "New", "changed": "Corrected", "unchanged": "Already here"}.items():
             st.metric(label, f"{table[column].sum():,}")
         st.metric("New spots", f"{len(summary.new_spots):,}")
-    lines = [f"New spots: {listed(summary.new_spots, 8)}."] * bool(summary.new_spots)
+    lines = [f"New spots: {listed(summary.new_spots)}."] * bool(summary.new_spots)
     lines += [
         f"{one.file} covers {span(pd.Timestamp(one.first), pd.Timestamp(one.last), True)}."
         for one in summary.changes

@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.text import listed, md
+from dashboard.text import md
 from engine.core.region import Region
+from engine.inputs.table import listed
 from engine.inputs.templates import template
 from engine.planning.wording import counted, day, span
 

@@ -6,9 +6,10 @@ import streamlit as st
 from dashboard import state, widgets
 from dashboard.data import changes, columns
 from dashboard.maps import Map
-from dashboard.text import listed, md, plain_errors
+from dashboard.text import md, plain_errors
 from engine.core.region import Region
 from engine.inputs.coordinates import read_place
+from engine.inputs.table import listed
 from engine.workspace.store import Workspace
 
 PLACE_HELP = "Right-click the spot on a web map, and copy its coordinates."

@@ -5,10 +5,11 @@ import streamlit as st
 
 from dashboard import charts, colours
 from dashboard.data import changes
-from dashboard.text import listed, plain_errors
+from dashboard.text import plain_errors
 from engine.core.region import Region
 from engine.core.run import Progress
 from engine.inputs.open_meteo import CREDIT, OpenMeteo
+from engine.inputs.table import listed
 from engine.workspace.store import Workspace
 
 DAYS_BACK = pd.Timedelta(days=90)

@@ -5,7 +5,8 @@ import streamlit as st
 
 from dashboard import state, widgets
 from dashboard.outlook import current, words
-from dashboard.text import listed, md
+from dashboard.text import md
+from engine.inputs.table import listed
 from engine.planning.outlook import Outlook, today
 from engine.planning.scenario import DAY
 from engine.planning.wording import about, counted, day
@@ -71,5 +72,5 @@ def _total(
 
 def _name_lacking(outlook: Outlook, spots: pd.Index) -> None:
     if len(spots):
-        names = listed(list(outlook.region.spots["name"][spots]), 8)
+        names = listed(list(outlook.region.spots["name"][spots]))
         st.caption(f":orange[:material/warning:] Totals leave out {md(names)}, for lack of usable counts.")

@@ -9,8 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import area, charts, colours, state, widgets
 from dashboard.spillover import effects
-from dashboard.text import chart_text, listed, md
+from dashboard.text import chart_text, md
 from engine.core.region import Region
+from engine.inputs.table import listed
 from engine.planning.scenario import DAY
 from engine.planning.wording import about, percent, span
 from engine.spatial.hot_spots import Clustering, HotSpots, hot_spots
@@ -91,7 +92,7 @@ def _finding(found: HotSpots, clustering: Clustering) -> str:
     names = widgets.spot_names()
     for cluster, colour in (("hot", "red"), ("cold", "blue")):
         if members := [names[spot] for spot in found.spots.index[found.spots.cluster == cluster]]:
-            sentences.append(f":{colour}-badge[{cluster.capitalize()}] {md(listed(members))}.")
+            sentences.append(f":{colour}-badge[{cluster.capitalize()}] {md(listed(members, most=4))}.")
     return " ".join(sentences)
 
 
