@@ -15,7 +15,8 @@ import torch
 from statsforecast.models import AutoARIMA, HistoricAverage
 from xgboost import XGBRegressor
 
-from benchmarks.comparison.networks import TABLE_2_WEIGHTS, count_weights, sized
+from benchmarks.comparison.cost import count_weights
+from benchmarks.comparison.networks import TABLE_2_WEIGHTS, sized
 from benchmarks.comparison.panel import BATCH, WINDOW, Panel
 from engine.core.run import Run
 from engine.training.loop import train

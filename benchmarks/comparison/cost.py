@@ -2,12 +2,31 @@
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import torch
+from torch import nn
 
 Work = Callable[[], object]
+FORECAST_ROUNDS = 15
+
+
+def count_weights(network: nn.Module) -> int:
+    return sum(weight.numel() for weight in network.parameters() if weight.requires_grad)
+
+
+def forecast_costs(networks: Mapping[str, nn.Module], forecasts: Mapping[str, Work]) -> pd.DataFrame:
+    """The last three columns of Table 2. Memory is the weights and what a forecast adds to them."""
+    weights = pd.Series(networks).map(count_weights)
+    latency = in_turn({name: partial(_seconds, work) for name, work in forecasts.items()}, FORECAST_ROUNDS)
+    columns = {
+        "million weights": weights / 1e6,
+        "forecast, ms": 1000 * latency,
+        "memory, MB": (4 * weights + pd.Series(forecasts).map(_peak_bytes)) / 1e6,
+    }
+    return pd.DataFrame(columns)
 
 
 def in_turn(timers: Mapping[str, Callable[[], float]], rounds: int) -> pd.Series:
@@ -15,7 +34,7 @@ def in_turn(timers: Mapping[str, Callable[[], float]], rounds: int) -> pd.Series
     return pd.DataFrame([{name: timer() for name, timer in timers.items()} for _ in range(rounds)]).median()
 
 
-def seconds(work: Work) -> float:
+def _seconds(work: Work) -> float:
     """CPU time, after one call to warm the caches."""
     work()
     started = time.process_time()
@@ -23,7 +42,7 @@ def seconds(work: Work) -> float:
     return time.process_time() - started
 
 
-def peak_bytes(work: Work) -> int:
+def _peak_bytes(work: Work) -> int:
     """The most that PyTorch's allocator holds at once."""
     with torch.profiler.profile(
         activities=[torch.profiler.ProfilerActivity.CPU], profile_memory=True

@@ -10,6 +10,7 @@ from neuralforecast import models as single
 from torch import Tensor, nn
 from tsl.nn import models as graph
 
+from benchmarks.comparison.cost import count_weights
 from benchmarks.comparison.panel import WINDOW, Panel
 from benchmarks.comparison.stgode import Stgode
 from engine.features.paper import CONTEXT, PaperFeatures
@@ -43,10 +44,6 @@ class Windowed(nn.Module):
         days = origins[:, None] + np.arange(1 - WINDOW, 1)
         counts, context = torch.from_numpy(features.demand[days]), torch.from_numpy(features.context[days])
         return self.call(self.network, counts[..., None], context).reshape(len(origins), -1)
-
-
-def count_weights(network: nn.Module) -> int:
-    return sum(weight.numel() for weight in network.parameters() if weight.requires_grad)
 
 
 def sized(name: str, panel: Panel, weights: int, seed: int = 0) -> Windowed:

@@ -11,19 +11,18 @@ from pathlib import Path
 
 import joblib
 import numpy as np
-import pandas as pd
 import torch
 from torch import nn
 
-from benchmarks.comparison.cost import in_turn, peak_bytes, seconds
-from benchmarks.comparison.networks import TABLE_2_WEIGHTS, count_weights, sized
+from benchmarks.comparison.cost import forecast_costs, in_turn
+from benchmarks.comparison.networks import TABLE_2_WEIGHTS, sized
 from benchmarks.comparison.panel import BATCH, WINDOW, Panel
 from engine.core.run import Run
 from engine.nn.dsgat_paper import ARCHITECTURE, PaperNetwork
 from engine.training.loop import train
 from engine.training.paper import SCHEDULE, PaperTask
 
-FORECAST_ROUNDS, EPOCH_ROUNDS = 15, 3
+EPOCH_ROUNDS = 3
 RIVALS = ("Graph WaveNet", "AGCRN")
 # The same number of weights, with more of them in the LSTM.
 WIDE_LSTM = replace(ARCHITECTURE, hidden=256, attention=432)
@@ -51,17 +50,11 @@ def main(work: Path) -> None:
     }
     networks = own | {name: sized(name, panel, weights) for name, weights in TABLE_2_WEIGHTS.items()}
     forecasts = {name: partial(forecast, network.eval(), panel) for name, network in networks.items()}
-    weights = pd.Series({name: count_weights(network) for name, network in networks.items()})
-    latency = in_turn({name: partial(seconds, work) for name, work in forecasts.items()}, FORECAST_ROUNDS)
     epochs = {name: partial(epoch_seconds, networks[name], panel) for name in (*own, *RIVALS)}
-    table = {
-        "million weights": weights / 1e6,
-        "forecast, ms": 1000 * latency,
-        "memory, MB": (4 * weights + pd.Series(forecasts).map(peak_bytes)) / 1e6,
-        "epoch, s": in_turn(epochs, EPOCH_ROUNDS),
-    }
+    table = forecast_costs(networks, forecasts)
+    table["epoch, s"] = in_turn(epochs, EPOCH_ROUNDS)
     print(f"{len(panel.proximity)} spots, {panel.training_days} days, {torch.get_num_threads()} threads")
-    print(pd.DataFrame(table, list(networks)).round(2).to_string(na_rep=""))
+    print(table.round(2).to_string(na_rep=""))
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ class SdmLstm:
         task.run(run)
         offsets = _offsets(task.validation_residuals(given=False))
         self._learned = _Learned(layout, features.sizes, tuple(history.spot_ids), rho, offsets, notes)
-        self._network = network.cpu()
+        self.network = network.cpu()
         return self
 
     def predict(self, history: Region, ahead: Ahead) -> Forecast:
@@ -97,7 +97,7 @@ class SdmLstm:
         features = self._features(history, ahead, self.settings.window)
         window = torch.from_numpy(features.channels[-self.settings.window :])
         with torch.no_grad():
-            surprise = self._network(window)[-1:].numpy()
+            surprise = self.network(window)[-1:].numpy()
         spread = features.scale[-1:, :, None] * (surprise[..., None] + self._learned.offsets)
         demand = np.expm1(np.maximum(features.usual[-1:, :, None] + spread, 0))
         return Forecast(history.origin, history.spot_ids, demand, admission_limit(history, ahead)[:1])
@@ -118,7 +118,7 @@ class SdmLstm:
         windows = features.channels[day + np.arange(1 - window, 1)[:, None], spot]
 
         channels = torch.tensor(windows, requires_grad=True)
-        (gradient,) = torch.autograd.grad(self._network(channels)[-1].sum(), channels)
+        (gradient,) = torch.autograd.grad(self.network(channels)[-1].sum(), channels)
         moves = 100 * gradient.numpy() * windows.std(axis=(0, 1)) * features.scale[day, spot, None]
         columns = {
             "input": features.names,
@@ -136,7 +136,7 @@ class SdmLstm:
             return weights
         ends = region.spot_ids.get_indexer(pd.Index(self._learned.spot_ids))[self._links]
         here = (ends >= 0).all(axis=0)
-        nudges = sparse.csr_array((self._network.spatial.nudges.numpy()[here], ends[:, here]), (spots, spots))
+        nudges = sparse.csr_array((self.network.spatial.nudges.numpy()[here], ends[:, here]), (spots, spots))
         return nudged(weights, nudges[weights.tocoo().coords])
 
     @property
@@ -148,7 +148,7 @@ class SdmLstm:
 
     def save(self, folder: Path) -> None:
         description = {"settings": asdict(self.settings), "learned": asdict(self._learned)}
-        arrays = {"links": self._links, **prefixed("network", to_arrays(self._network))}
+        arrays = {"links": self._links, **prefixed("network", to_arrays(self.network))}
         write_model(folder, self.name, description, arrays)
 
     @classmethod
@@ -159,8 +159,8 @@ class SdmLstm:
         model = cls(TypeAdapter(SdmLstmSettings).validate_python(description["settings"]))
         model._learned = TypeAdapter(_Learned).validate_python(description["learned"])
         model._links = arrays["links"]
-        model._network = model._new_network(model._learned.sizes)
-        load_arrays(model._network, part("network", arrays))
+        model.network = model._new_network(model._learned.sizes)
+        load_arrays(model.network, part("network", arrays))
         return model
 
     def _fit_spatial_model(self, training: Region, days: int) -> tuple[float, tuple[str, ...]]:

@@ -8,7 +8,9 @@ from plotly.subplots import make_subplots
 
 from engine.evaluation.studies.evidence import Evidence
 
-COLOURS = px.colors.qualitative.Safe
+# Mid-tones, which show on a light and on a dark page.
+MAIN, SECOND = "#1597A5", "#D9730D"
+VARIANTS = (MAIN, SECOND, "#5B7FE0", "#CC6677", "#999933", "#AA4499", "#888888", "#DDAA33", "#3A9B5C")
 WAPE = "Next-day error, % of visitors"
 CRITERIA = {
     "wape": "WAPE",
@@ -30,7 +32,7 @@ def ranking_and_radar(table: pd.DataFrame, evidence: Evidence) -> go.Figure:
     figure = make_subplots(
         1, 2, specs=[[{}, {"type": "polar"}]], column_widths=[0.45, 0.55], horizontal_spacing=0.12
     )
-    colours = COLOURS[: len(table)]
+    colours = VARIANTS[: len(table)]
     figure.add_trace(_dots(table, "wape").update(marker_color=colours), 1, 1)
     closed = [*CRITERIA, "wape"]
     shares = (table[closed].min().to_numpy() / table[closed]).to_numpy()
@@ -53,7 +55,7 @@ def hard_days(table: pd.DataFrame, evidence: Evidence) -> go.Figure:
         rows = evidence.rows[evidence.rows[kind]]
         misses = rows.scaled_error.abs().groupby(rows.variant, sort=False)
         marks = {"lowerfence": 0.05, "q1": 0.25, "median": 0.5, "q3": 0.75, "upperfence": 0.95}
-        box = go.Box(y=list(misses.size().index), orientation="h", marker_color=COLOURS[4], showlegend=False)
+        box = go.Box(y=list(misses.size().index), orientation="h", marker_color=MAIN, showlegend=False)
         figure.add_trace(box.update({name: misses.quantile(at) for name, at in marks.items()}), 1, column)
     figure.update_xaxes(title="Absolute error, in the spot's standard deviations", rangemode="tozero")
     return figure.update_yaxes(autorange="reversed").update_layout(height=480)
@@ -70,7 +72,7 @@ def one_factor_at_a_time(table: pd.DataFrame, evidence: Evidence) -> go.Figure:
         facet_row_spacing=0.2,
         markers=True,
         labels={"variant": "", "wape": "Next-day error, %"},
-        color_discrete_sequence=COLOURS[4:],
+        color_discrete_sequence=[MAIN],
     )
     return (
         _titled(figure)
@@ -99,7 +101,7 @@ def loss_curves(table: pd.DataFrame, evidence: Evidence) -> go.Figure:
         color="kind",
         facet_col="group",
         labels={"kind": "", "epoch": "Epoch", "loss": "Loss, first seed"},
-        color_discrete_sequence=[COLOURS[4], COLOURS[1]],
+        color_discrete_sequence=[MAIN, SECOND],
     )
     return _titled(figure).update_xaxes(matches=None).update_layout(height=460)
 
@@ -110,7 +112,7 @@ def _dots(table: pd.DataFrame, measure: str) -> go.Scatter:
         y=table.variant,
         error_x={"array": table[f"{measure}_sd"], "color": "grey", "thickness": 1},
         mode="markers",
-        marker={"size": 11, "color": COLOURS[4]},
+        marker={"size": 11, "color": MAIN},
         name=measure,
         showlegend=False,
     )

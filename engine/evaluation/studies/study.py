@@ -53,8 +53,8 @@ class Study:
 
         table, days = self.table(evidence), evidence.rows.date
         conditions = (
-            f"{region.name}{', simulated data' * region.simulated}. "
-            f"Tested {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}; {budget}."
+            f"{region.name}. Tested {'on simulated data, ' * region.simulated}"
+            f"{days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}; {budget}."
         )
         title = {"text": self.question, "subtitle": {"text": html.escape(conditions, quote=False)}}
         figure = self.figure(table, evidence).update_layout(
@@ -76,6 +76,7 @@ class Study:
             "encoded review texts": region.embeddings is not None,
             "drivers": bool(region.driver_names),
             "flows": not region.flows.empty,
+            "dated flows": region.flows.date.notna().any(),
         }
         rows, notes = [], []
         for variant in getattr(variants, self.name.replace("-", "_"))(region):

@@ -19,7 +19,7 @@ NEXT_DAY = Backtest(horizon=1, fit=False)
 # PyTorch has one seed for a process, so the threads of a Dask worker must take turns.
 _TURN = threading.Lock()
 
-Need = Literal["coordinates", "reviews", "encoded review texts", "drivers", "flows"]
+Need = Literal["coordinates", "reviews", "encoded review texts", "drivers", "flows", "dated flows"]
 
 
 @dataclass(frozen=True)

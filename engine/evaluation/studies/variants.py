@@ -14,6 +14,7 @@ from engine.graph.daily import GraphSettings
 from engine.nn.dsgat_paper import ARCHITECTURE
 from engine.reviews.alignment import Alignment
 from engine.spatial.factors import AVERAGE, TRIPS
+from engine.spatial.weights import Weighting
 
 ROBERTA = "FacebookAI/xlm-roberta-base"
 FOLDS = 5
@@ -100,14 +101,19 @@ def sensitivity(region: Region) -> list[Variant]:
 
 
 def spatial_factors(region: Region) -> list[Variant]:
-    """SDM-LSTM, Table 4, with its error term too, and with no factor at all."""
-    needs: dict[str, Need] = {AVERAGE: "drivers", TRIPS: "flows"}
+    """SDM-LSTM, Table 4, with its error term too, and with no factor at all.
+
+    Flows without dates make Inter_Cnt a constant and act through W alone, so one row takes them out of both.
+    """
+    needs: dict[str, Need] = {AVERAGE: "drivers", TRIPS: "dated flows"}
+    without_flows = SdmLstmSettings(without=(TRIPS,), weighting=Weighting(flow_power=0))
     return [
         Variant("All factors", "sdm-lstm"),
         *(
             Variant(f"Without {name}", "sdm-lstm", SdmLstmSettings(without=(name,)), needs=needs.get(name))
             for name in FACTORS
         ),
+        Variant("Without flows", "sdm-lstm", without_flows, needs="flows"),
         Variant("No factor", "sdm-lstm", SdmLstmSettings(without=FACTORS)),
     ]
 

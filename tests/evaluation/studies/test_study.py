@@ -65,6 +65,13 @@ def test_rows_that_the_region_cannot_tell_apart_are_left_out_and_named(short, fo
     assert '"Add sentiment" is left out. The region has no reviews.' in result.notes
 
 
+def test_flows_without_dates_are_tested_through_the_weights(short, folder):
+    result = STUDIES["spatial-factors"].run(short, folder, QUICK, RUN)
+    mae = result.table.set_index("variant").mae
+    assert mae["Without flows"] != mae["All factors"]
+    assert '"Without Inter_Cnt" is left out. The region has no dated flows.' in result.notes
+
+
 def test_an_encoder_that_cannot_be_had_costs_its_row_alone(short, folder, monkeypatch):
     def offline(region, run, encoder):
         raise unavailable(encoder, "offline")
