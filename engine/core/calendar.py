@@ -94,10 +94,9 @@ class Calendar:
         """The holiday breaks that touch `dates`, whole: `name`, `start`, `end` and `length`."""
         margin = pd.Timedelta(days=3 * FESTIVAL_REACH)
         days = self.days(pd.date_range(dates.min() - margin, dates.max() + margin))
-        days = days.assign(festival=days.festival.where(days.holiday, ""))
         days = days[days.in_break].rename_axis("date").reset_index()
         found = days.groupby((days.break_day == 1).cumsum()).agg(
-            name=("festival", _main_festival),
+            name=("name", _main_festival),
             start=("date", "min"),
             end=("date", "max"),
             length=("break_length", "max"),
@@ -119,10 +118,15 @@ class Calendar:
         return limits[self.marks("cap", dates, spots)]
 
 
-def _main_festival(festivals: pd.Series) -> str:
-    """The one that the others are named after, as "The day preceding Chuseok" is; else the first."""
-    names = [name for name in festivals.unique() if name]
-    return max(names, key=lambda name: sum(name in other for other in names), default="Holiday")
+def _festivals_in(holiday: str) -> list[str]:
+    return [name for name in holiday.replace(" (estimated)", "").split("; ") if name]
+
+
+def _main_festival(holidays: pd.Series) -> str:
+    """The one that most days are named after, as "The day preceding Chuseok" is; else the first."""
+    names = [name for holiday in holidays for name in _festivals_in(holiday)]
+    own = [name for name in names if not _IN_LIEU.search(name)]
+    return max(own or names, key=lambda name: sum(name in other for other in own))
 
 
 @cache
@@ -194,7 +198,7 @@ def _nearest_festivals(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     offset = np.full(len(names), FESTIVAL_REACH + 1)
     last_seen: dict[str, int] = {}
     for day in np.flatnonzero(names != "").tolist():
-        for name in names[day].replace(" (estimated)", "").split("; "):
+        for name in _festivals_in(names[day]):
             if not _IN_LIEU.search(name) and day - last_seen.get(name, -2) > 1:
                 near = np.arange(max(day - FESTIVAL_REACH, 0), min(day + FESTIVAL_REACH + 1, len(names)))
                 # The days after a festival are more its own than the days before the next.

@@ -16,8 +16,8 @@ from engine.training.loop import Schedule, train
 
 # An adapter has few weights and starts from nothing, so it learns faster than the rest.
 ADAPTER_PACE = 10
-# The best of many epochs always looks a little better than the first, so a part must gain more than this.
-LEAST_GAIN = 0.002
+# The best of many epochs always looks better than the first, by about this over √(validation days).
+LUCK = 0.06
 # A gain in one season says little of the others, so on this many validation days the weights move half-way.
 DAYS_OF_DOUBT = 130
 CATCH_UP_EPOCHS = 3
@@ -33,25 +33,25 @@ class FineTuning:
     def run(self, network: AdaptedNetwork, lessons: Lessons, run: Run) -> dict[str, float]:
         """Train the shared weights, then each adapter that has inputs. Return each part's validation gain.
 
-        A part that gains too little is put back as it was, and its gain is 0.
+        A part keeps the share of its change that luck does not explain. If that is none, its gain is 0.
         """
         task = _Task.on_device(network, lessons.training, lessons.validation, run)
         schedule = Schedule(self.epochs, self.patience, self.learning_rate, clip=1)
         quick = replace(schedule, learning_rate=ADAPTER_PACE * self.learning_rate)
         view = lessons.training[-1].view
-        parts: dict[str, tuple[nn.Module, Schedule, float]] = {
-            SHARED: (network.shared, schedule, _trust(lessons))
-        }
+        parts: dict[str, tuple[nn.Module, Schedule]] = {SHARED: (network.shared, schedule)}
         if view.reviews:
-            parts["Review texts"] = network.reviews, quick, 1
+            parts["Review texts"] = network.reviews, quick
         if view.factors and view.factors.names:
-            parts["Spatial factors and drivers"] = network.factors, quick, 1
+            parts["Spatial factors and drivers"] = network.factors, quick
 
-        gains = {}
-        for stage, (part, pace, trust) in parts.items():
+        gains, luck = {}, LUCK / np.sqrt(lessons.days)
+        for stage, (part, pace) in parts.items():
             before = _release(network, part)
-            gains[stage] = _gain(train(network, task, pace, run, stage))
-            _keep(part, before, trust if gains[stage] else 0)
+            gain = _gain(train(network, task, pace, run, stage))
+            earned = 1 - luck / max(gain, luck)
+            _keep(part, before, min(earned, _trust(lessons)) if stage == SHARED else earned)
+            gains[stage] = gain if earned else 0.0
         network.cpu()
         return gains
 
@@ -83,8 +83,7 @@ def _keep(part: nn.Module, before: dict[str, Tensor], share: float) -> None:
 
 def _gain(curve: list[Progress]) -> float:
     losses = np.array([step.validation_loss for step in curve], float)
-    gain = 1 - np.nanmin(losses) / max(losses[0], 1e-9)
-    return float(gain) if gain > LEAST_GAIN else 0.0
+    return float((losses[0] - np.nanmin(losses)) / max(losses[0], 1e-9))
 
 
 @dataclass(frozen=True)

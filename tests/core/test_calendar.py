@@ -56,6 +56,7 @@ def test_an_unknown_place_is_named(place, cause):
     ("country", "day", "name"),
     [
         ("KR", "2026-09-24", "Chuseok"),
+        ("CN", "2027-02-06", "Chinese New Year (Spring Festival)"),
         ("NZ", "2026-01-02", "New Year's Day"),
         ("GB", "2026-12-27", "Christmas Day"),
     ],
