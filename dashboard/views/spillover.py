@@ -23,10 +23,10 @@ else:
         specification = model.settings()
     left, panel, chosen = widgets.stage()
     spots = area.around(chosen)
+    spillover = None
     try:
         spillover = model.fitted(spots, specification)
     except NoSpatialModel as reason:
-        spillover = None
         st.info(md(reason), icon=":material/radar:")
     with top:
         widgets.title(effects.headline(spillover), f"{CAPTION} {area.note(spots)}")
