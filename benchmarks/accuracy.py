@@ -47,14 +47,23 @@ def signals(region: Region) -> pd.DataFrame:
 def reviews(region: Region) -> pd.DataFrame:
     """The mean and the standard deviation over seeds."""
     variants = {"with reviews": Signals(), "without": Signals(reviews="constant")}
-    runs = {(name, seed): dsgat(region, variant, seed) for name, variant in variants.items() for seed in range(SEEDS)}
+    runs = {
+        (name, seed): dsgat(region, variant, seed)
+        for name, variant in variants.items()
+        for seed in range(SEEDS)
+    }
     return pd.DataFrame(runs).T.groupby(level=0).agg(["mean", "std"])
 
 
 def weather(region: Region) -> pd.DataFrame:
     model = Blend().fit(region.until(Backtest().origins(region)[0]), Run())
-    runs = {name: Backtest(known_weather=known, fit=False) for name, known in {"unknown": False, "known": True}.items()}
-    return pd.DataFrame({name: score(with_actuals(run.run(model, region, Run()), region)) for name, run in runs.items()}).T
+    runs = {
+        name: Backtest(known_weather=known, fit=False)
+        for name, known in {"unknown": False, "known": True}.items()
+    }
+    return pd.DataFrame(
+        {name: score(with_actuals(run.run(model, region, Run()), region)) for name, run in runs.items()}
+    ).T
 
 
 def year(region: Region) -> pd.DataFrame:
@@ -65,10 +74,15 @@ def year(region: Region) -> pd.DataFrame:
         forecast = Blend().fit(history, Run()).predict(history, Ahead.from_region(history, LONGEST_HORIZON))
         last_year = carry_forward(history.visits.to_numpy(), step=7)[-364:][np.arange(LONGEST_HORIZON) % 364]
         rows = with_actuals(forecast.to_frame(), region).query(f"lead > {HORIZON}")
-        runs[f"{history.origin:%F}"] = rows.assign(last_year=last_year[rows.lead - 1, region.spot_ids.get_indexer(rows.spot_id)]).dropna()
+        runs[f"{history.origin:%F}"] = rows.assign(
+            last_year=last_year[rows.lead - 1, region.spot_ids.get_indexer(rows.spot_id)]
+        ).dropna()
     runs["all"] = pd.concat(runs.values())
     table = pd.DataFrame(
-        {name: (wape(rows), wape(rows.assign(q50=rows.last_year)), score(rows).cover_80) for name, rows in runs.items()},
+        {
+            name: (wape(rows), wape(rows.assign(q50=rows.last_year)), score(rows).cover_80)
+            for name, rows in runs.items()
+        },
         ["blend", "last year", "cover_80"],
     ).T
     return table.assign(gain=100 * (1 - table.blend / table["last year"]))

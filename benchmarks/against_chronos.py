@@ -61,7 +61,11 @@ def main(folder: str, python: str, scratch: Path) -> None:
     days = region.calendar.days(region.dates)
     inputs = {"visits": region.visits.T, "holiday": days.holiday, "day_off": days.day_off}
     ends = region.dates.get_indexer(origins[:TIMED_ORIGINS]) + 1
-    np.savez(scratch / "inputs.npz", ends=ends, **{name: table.to_numpy(np.float32) for name, table in inputs.items()})
+    np.savez(
+        scratch / "inputs.npz",
+        ends=ends,
+        **{name: table.to_numpy(np.float32) for name, table in inputs.items()},
+    )
     theirs = float(subprocess.check_output([python, "-c", PEER, scratch / "inputs.npz"]))
     print(f"one forecast: {ours:.3f} s, Chronos-2 {theirs:.2f} s, {theirs / ours:.1f} times as fast")
 

@@ -85,8 +85,12 @@ def true_and_forecast_effects(seed: int, model: Forecaster) -> pd.DataFrame:
         true = np.exp(truth.log_demand())[world.dates.isin(days)].sum(axis=0)
         return pd.DataFrame({"forecast": likely(outcome.forecast, days), "true": true})
 
+    def calm(change: Change | None, truth: World) -> tuple[Change | None, World]:
+        return change, replace(truth, recipe=replace(truth.recipe, break_noise=0))
+
     cases = {
         "added holiday": (day, (None, world), holiday()),
+        "added holiday, expected": (day, calm(None, world), calm(*holiday())),
         "heavy rain": (day, raining(0), raining(RAIN)),
         "sentiment drop": (dates, feeling(GOOD), feeling(BAD)),
     }
@@ -111,34 +115,47 @@ def score(effects: pd.DataFrame) -> pd.Series:
     )
 
 
-def past_effects(region: Region) -> dict[str, float]:
-    """The median change of the region's total against usual days: on weekday holidays, and in heavy rain."""
+def summary(after: np.ndarray, before: np.ndarray) -> dict[str, float]:
+    """The median change in percent over the days of [day, spot]: of the total, and at the median spot."""
+    after, before = (
+        pd.DataFrame(np.where(np.isnan(after + before), np.nan, each)) for each in (after, before)
+    )
+    ratios = {
+        "total": (after.sum(axis=1) / before.sum(axis=1)).median(),
+        "median spot": (after / before).median().median(),
+    }
+    return {name: 100 * (ratio - 1) for name, ratio in ratios.items()}
+
+
+def past_effects(region: Region) -> dict[str, dict[str, float]]:
+    """Against usual days: holidays on weekdays, those of them in short breaks, and heavy rain."""
     past = Precedents(region)
-    known = ~np.isnan(region.counts + past.usual)
-    counted, usual = (pd.Series(np.where(known, each, 0).sum(axis=1)) for each in (region.counts, past.usual))
     holidays = (past.days.in_break & ~past.days.weekend).to_numpy()
+    short = holidays & (past.days.break_length <= 3).to_numpy()
     wet = past.like(change_on("weather", region.dates[-1:], precip_mm=RAIN))
     return {
-        "holiday": 100 * ((counted / usual)[holidays].median() - 1),
-        "heavy rain": wet.change_pct.median(),
+        "holidays, history": summary(region.counts[holidays], past.usual[holidays]),
+        "short breaks, history": summary(region.counts[short], past.usual[short]),
+        "heavy rain, history": {"total": wet.change_pct.median()},
     }
 
 
-def forecast_effects(region: Region, model: Forecaster) -> pd.Series:
-    """The change in the region's total, as the median over the working days of the third to sixth week."""
+def forecast_effects(region: Region, model: Forecaster) -> dict[str, dict[str, float]]:
+    """Of a change to each working day of the third to sixth week in turn."""
     baseline = model.predict(region, Ahead.from_region(region, 42))
+    days = [pd.DatetimeIndex([day]) for day in working_days(region, baseline.dates[14:])]
+    before = np.array([likely(baseline, day) for day in days])
 
-    def effect(day: pd.Timestamp, kind: str, **values: float) -> float:
-        days = pd.DatetimeIndex([day])
-        outcome = Outcome.build(Scenario(changes=(change_on(kind, days, **values),)), region, model, baseline)
-        sums = pd.DataFrame({"before": likely(baseline, days), "after": likely(outcome.forecast, days)})
-        before, after = sums.dropna().sum()
-        return 100 * (after / before - 1) if before else np.nan
+    def after(day: pd.DatetimeIndex, kind: str, **values: float) -> np.ndarray:
+        scenario = Scenario(changes=(change_on(kind, day, **values),))
+        return likely(Outcome.build(scenario, region, model, baseline).forecast, day)
 
-    return pd.DataFrame(
-        {"holiday": effect(day, "holiday"), "heavy rain": effect(day, "weather", precip_mm=RAIN)}
-        for day in working_days(region, baseline.dates[14:])
-    ).median()
+    return {
+        f"holiday, {model.name}": summary(np.array([after(day, "holiday") for day in days]), before),
+        f"heavy rain, {model.name}": summary(
+            np.array([after(day, "weather", precip_mm=RAIN) for day in days]), before
+        ),
+    }
 
 
 @commands.command()
@@ -154,8 +171,10 @@ def real(sources: list[str], train: bool = False) -> None:
     """Forecast effects beside those in each region's own history, in percent."""
     for source in sources:
         region = open_source(source).region
-        found = {model.name: forecast_effects(region, model) for model in models(region, train)}
-        print(source, pd.DataFrame({"history": past_effects(region)} | found).round().to_string(), sep="\n")
+        found = past_effects(region)
+        for model in models(region, train):
+            found |= forecast_effects(region, model)
+        print(source, pd.DataFrame(found).T.round().to_string(), sep="\n")
 
 
 @commands.command()
