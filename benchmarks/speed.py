@@ -39,7 +39,7 @@ SCENARIO = '[[change]]\nkind = "holiday"\nstart = 2026-01-07\nend = 2026-01-08\n
 
 
 def call(name: str) -> None:
-    """Print the seconds that one call takes, on the workspace and the model that the commands left."""
+    """Print the seconds that one call takes, on the workspace and model that the commands left, and exit."""
     from engine.api import open_source
     from engine.graph.daily import DailyGraph, GraphSettings
 
@@ -83,7 +83,7 @@ def main() -> None:
     parser.add_argument("--call", choices=CALLS, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.call:
-        return call(options.call)
+        call(options.call)
 
     here, scenicast = Path(__file__).resolve(), Path(sys.executable).with_name("scenicast")
     for spots in options.spots:
