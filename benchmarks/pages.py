@@ -24,7 +24,7 @@ from playwright.sync_api import sync_playwright
 
 SCENICAST = [sys.executable, "-c", "from engine.cli import main; main()"]
 PAGES = ("Outlook", "Network", "Reviews", "Spillover", "Scenarios", "Models", "Data")
-DAYS, REPEATS, PLAY_SECONDS, PATIENCE = 1826, 5, 10, 1800
+DAYS, REPEATS, PLAY_SECONDS, PATIENCE = 1826, 5, 10, 300
 WATCH = """() => { window.ended = new Promise(resolve => {
     const app = document.querySelector('[data-testid=stApp]');
     new MutationObserver((_, observer) => {
@@ -101,12 +101,14 @@ def interactions(tab, label):
     def report(name, waits):
         print(f"{label:12} {name:28} median {median(waits):5.2f} s, slowest {max(waits):5.2f} s", flush=True)
 
+    listed = tab.locator(".st-key-ranked button")
+
     def open_spot(place):
-        seconds = wait(tab, tab.locator(".st-key-ranked button").nth(place).dispatch_event, "click")
+        seconds = wait(tab, listed.nth(place).dispatch_event, "click")
         wait(tab, tab.get_by_role("button", name="All spots").dispatch_event, "click")
         return seconds
 
-    report("Outlook: open a spot", [open_spot(place) for place in range(REPEATS)])
+    report("Outlook: open a spot", [open_spot(place) for place in range(min(REPEATS, listed.count()))])
     for page in PAGES[:4]:
         if page != "Outlook":
             visit(tab, page)

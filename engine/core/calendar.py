@@ -126,7 +126,7 @@ def _main_festival(holidays: pd.Series) -> str:
     """The one that most days are named after, as "The day preceding Chuseok" is; else the first."""
     names = [name for holiday in holidays for name in _festivals_in(holiday)]
     own = [name for name in names if not _IN_LIEU.search(name)]
-    return max(own or names, key=lambda name: sum(name in other for other in own))
+    return max(own or names, key=lambda name: sum(name in other for other in own), default="")
 
 
 @cache

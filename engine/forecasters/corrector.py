@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import TypeAdapter
+from threadpoolctl import ThreadpoolController
 
 from engine.core.ahead import SENTIMENT, Ahead
 from engine.core.forecast import Forecast
@@ -29,6 +30,8 @@ from engine.training.trees import Boosting
 TOO_SHORT = "There are too few usable counts to train on, so the model is as it came."
 # Beyond any real crowd, and far from overflow.
 LARGEST_LOG = 25
+# NumPy's and SciPy's BLAS threads spin between calls and starve each other, which doubles a forecast's time.
+_one_blas_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Corrector(ABC):
         self.reader, self.calibration = ReviewReader(), Calibration()
         self.notes: tuple[str, ...] = ()
 
+    @_one_blas_thread
     def fit(self, history: Region, run: Run) -> Self:
         require_history(history)
         model = type(self)(self.settings)
@@ -61,6 +65,7 @@ class Corrector(ABC):
         vars(self).update(vars(model))
         return self
 
+    @_one_blas_thread
     def predict(self, history: Region, ahead: Ahead) -> Forecast:
         require_history(history)
         mood = self.settings.signals.mood(history, self.reader)

@@ -63,3 +63,10 @@ def test_an_unknown_place_is_named(place, cause):
 )
 def test_a_break_is_named_after_its_main_festival(country, day, name):
     assert list(Calendar(country).breaks(pd.DatetimeIndex([day])).name) == [name]
+
+
+def test_breaks_are_whole_and_named_wherever_the_days_begin_and_end():
+    for day in pd.date_range("2026-01-01", periods=140):
+        breaks = Calendar("NZ").breaks(pd.date_range(day, periods=30))
+        assert (breaks.name != "").all()
+        assert ((breaks.end - breaks.start).dt.days + 1 == breaks.length).all()
