@@ -3,7 +3,7 @@
     python benchmarks/against_chronos.py DATASET_FOLDER PYTHON
 
 PYTHON is the interpreter of an environment with `chronos-forecasting`. Both sides forecast 14 days for every
-spot from a loaded model, at the backtest's origins, so that nothing is left over from the call before.
+spot from a loaded model, at the backtest's origins. Only a repeated origin finds the kernels factorised.
 Chronos-2 reads 1,024 days and the calendar. Its backtest is its median forecast times the origins.
 """
 
@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from engine.api import open_source
 from engine.core.ahead import Ahead
@@ -51,12 +52,16 @@ def seconds(*command: object) -> float:
 def main(folder: str, python: str, scratch: Path) -> None:
     region, scenicast = open_source(folder).region, Path(sys.executable).with_name("scenicast")
     origins = Backtest().origins(region)
-    model, forecasts = Blend().fit(region.until(origins[0]), Run()), []
-    for origin in origins[:TIMED_ORIGINS]:
+    model = Blend().fit(region.until(origins[0]), Run())
+
+    def forecast(origin: pd.Timestamp) -> float:
         start, history = time.perf_counter(), region.until(origin)
         model.predict(history, Ahead.from_region(history, HORIZON)).to_frame()
-        forecasts.append(time.perf_counter() - start)
-    ours = float(np.median(forecasts))
+        return time.perf_counter() - start
+
+    new, again = np.median(
+        [(forecast(origin), forecast(origin)) for origin in origins[:TIMED_ORIGINS]], axis=0
+    )
 
     days = region.calendar.days(region.dates)
     inputs = {"visits": region.visits.T, "holiday": days.holiday, "day_off": days.day_off}
@@ -67,7 +72,8 @@ def main(folder: str, python: str, scratch: Path) -> None:
         **{name: table.to_numpy(np.float32) for name, table in inputs.items()},
     )
     theirs = float(subprocess.check_output([python, "-c", PEER, scratch / "inputs.npz"]))
-    print(f"one forecast: {ours:.3f} s, Chronos-2 {theirs:.2f} s, {theirs / ours:.1f} times as fast")
+    for case, ours in {"from a new origin": new, "from the same origin again": again}.items():
+        print(f"{case}: {ours:.3f} s, Chronos-2 {theirs:.2f} s, {theirs / ours:.1f} times as fast")
 
     ours, theirs = seconds(scenicast, "backtest", folder, "--out", "-"), theirs * len(origins)
     print(f"the backtest: {ours:.0f} s, Chronos-2 {theirs:.0f} s, {theirs / ours:.1f} times as fast")
