@@ -7,15 +7,17 @@ from engine.core.trailing import accumulate
 FEWEST_DAYS = 3
 
 
-def comovement(counts: np.ndarray, candidates: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray]:
-    """Pearson's r in each full window of `counts` [day, spot]: with each candidate, and with the spot itself.
+def comovement(
+    counts: np.ndarray, spots: np.ndarray, candidates: np.ndarray, window: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Pearson's r of `spots` in each full window of `counts` [day, spot]: with each candidate, and itself.
 
     The paper is silent on gaps. A pair is correlated over the days that both have; fewer than three, or a
     constant series, gives 0. Shapes: candidates [spot, C] -> [window, spot, C] and [window, spot].
     """
-    pairs = np.c_[np.arange(counts.shape[1]), candidates]
-    known = ~np.isnan(counts)
-    values = np.where(known, counts, 0)
+    paired = counts.take(np.c_[spots, candidates], axis=1)
+    both = ~np.isnan(paired + paired[..., :1])
+    own, other = np.where(both, paired[..., :1], 0), np.where(both, paired, 0)
 
     def sums(terms: np.ndarray) -> np.ndarray:
         # Sums of whole counts are exact in double precision, so a constant series has no variance at all.
@@ -23,8 +25,6 @@ def comovement(counts: np.ndarray, candidates: np.ndarray, window: int) -> tuple
         total[1:] -= terms[:-window]
         return total
 
-    both = known[:, :, None] & known[:, pairs]
-    own, other = values[:, :, None] * both, values[:, pairs] * both
     products, own_squares, other_squares = sums(own * other), sums(own * own), sums(other * other)
     days, own, other = sums(both.astype(float)), sums(own), sums(other)
 

@@ -11,7 +11,7 @@ from engine.core.geo import nearest_spots
 from engine.graph.comovement import comovement
 
 EPSILON = 1e-8
-CELLS_AT_ONCE = 2_000_000
+CELLS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,13 @@ class DailyGraph:
         candidates, km = nearest_spots(spots)
         geography = settings.geography * proximity(km, settings.geographic_neighbours)
         padded = np.pad(counts, ((settings.window - 1, 0), (0, 0)), constant_values=np.nan)
-        padded = padded[len(counts) - days :]
+        padded = np.ascontiguousarray(padded[len(counts) - days :])
 
         neighbours, weights = [], []
-        step = max(CELLS_AT_ONCE // max(candidates.size, 1), 2 * settings.window)
-        for start in range(0, days, step):
-            part = padded[start : start + step + settings.window - 1]
-            others, itself = comovement(part, candidates, settings.window)
-            mixed = geography + (1 - settings.geography) * others
+        parts = min(len(padded) * candidates.size // CELLS_AT_ONCE + 1, len(spots))
+        for part in np.array_split(np.arange(len(spots)), parts):
+            others, itself = comovement(padded, part, candidates[part], settings.window)
+            mixed = geography[part] + (1 - settings.geography) * others
             # P_ii counts in the row sum of Eq. 11, though a spot is not its own neighbour in Eq. 18.
             total = np.maximum(mixed, 0).sum(axis=-1) + (1 - settings.geography) * itself + EPSILON
             signs = (1, -1) if settings.signed else (1,)
@@ -70,10 +69,10 @@ class DailyGraph:
                 for sign, at in zip(signs, top, strict=True)
             ]
             neighbours.append(
-                np.take_along_axis(candidates[None], np.concatenate(top, -1), -1).astype(np.int32)
+                np.take_along_axis(candidates[None, part], np.concatenate(top, -1), -1).astype(np.int32)
             )
             weights.append((np.concatenate(kept, -1) / total[..., None]).astype(np.float32))
-        return cls(np.concatenate(neighbours), np.concatenate(weights))
+        return cls(np.concatenate(neighbours, 1), np.concatenate(weights, 1))
 
     def to_frame(self, dates: pd.DatetimeIndex, spot_ids: pd.Index) -> pd.DataFrame:
         """`date, spot_id, neighbour_id, weight`, one row an edge."""
