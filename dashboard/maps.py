@@ -15,7 +15,7 @@ from pydeck.bindings.json_tools import serialize
 from dashboard import basemap, colours, labels
 from dashboard.camera import Camera, unwrapped
 from dashboard.colours import rgb
-from dashboard.text import JOINER
+from dashboard.text import map_text
 
 HEIGHT = 550
 FONT = "'Source Sans', 'Noto Sans', 'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif"
@@ -94,8 +94,8 @@ class Map:
                 "at": at,
                 "r": radius,
                 "fill": rgb(fill)[:3],
-                "name": _inert(name),
-                "detail": _inert(text),
+                "name": map_text(name),
+                "detail": map_text(text),
             }
             for row, (at, radius, name, fill, text) in enumerate(
                 zip(self.positions, radii, table["name"], table.colour, table.detail, strict=True)
@@ -159,8 +159,8 @@ class Map:
                 "to": end,
                 "width": round(width, 2),
                 "rgb": rgb(colour)[:3],
-                "name": _inert(f"{first} → {second}"),
-                "detail": _inert(detail),
+                "name": map_text(f"{first} → {second}"),
+                "detail": map_text(detail),
             }
             for start, end, first, second, width, colour, detail in zip(
                 *columns, links.width, links.colour, links.detail, strict=True
@@ -244,7 +244,7 @@ class Map:
         return [
             {
                 "at": at,
-                "text": _inert(name),
+                "text": map_text(name),
                 "offset": offset.round().tolist(),
                 "box": [0, -side / 2, -1, side],
             }
@@ -295,9 +295,3 @@ def _circles(name: str, rows: list[dict], **style: object) -> pydeck.Layer:
         parameters=flat,
         **style,
     )
-
-
-def _inert(text: str) -> str:
-    """deck.gl runs a string that starts with @@, and Streamlit fills in any {field} of a tooltip."""
-    text = text.replace("{", "{" + JOINER)
-    return JOINER + text if text.startswith("@@") else text

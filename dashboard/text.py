@@ -1,4 +1,4 @@
-"""Words and numbers as they show on a page. A user's text goes through `md` or `chart_text` first."""
+"""Words as they show on a page. A user's text takes `md`, `chart_text` or `map_text` first."""
 
 import html
 import re
@@ -26,6 +26,12 @@ def md(text: object) -> str:
 def chart_text(text: object) -> str:
     """Text for Plotly, which reads tags, `%{templates}` and `$TeX$`."""
     return html.escape(str(text), quote=False).replace("%{", f"%{JOINER}{{").replace("$", "&#36;")
+
+
+def map_text(text: str) -> str:
+    """Text for a map: deck.gl runs a string that starts with @@, and a tooltip fills in any {field}."""
+    text = text.replace("{", "{" + JOINER)
+    return JOINER + text if text.startswith("@@") else text
 
 
 def distinct(names: Mapping[str, str]) -> dict[str, str]:

@@ -45,7 +45,7 @@ def state_channels(baseline: Baseline, spillover: Spillover) -> Channels:
     timeline, logs, origins = baseline.timeline, baseline.logs, baseline.timeline.origins
     known = ~np.isnan(logs)
     unit = baseline.volatility[origins]
-    year = slice(max(origins[0] - 364, 0), timeline.past)
+    year = timeline.recent
     at = origins - year.start
     errors = np.clip(baseline.errors[year] / baseline.volatility[year], -5, 5)
     level = carry_forward(trailing_mean(logs, 28))

@@ -24,8 +24,7 @@ class Spillover:
 
     @classmethod
     def measure(cls, baseline: Baseline, graph: GraphSettings) -> Self:
-        origins = baseline.timeline.origins
-        year = slice(max(origins[0] - 364, 0), baseline.timeline.past)
+        origins, year = baseline.timeline.origins, baseline.timeline.recent
         learned, limit = slice(0, origins[0] - year.start + 1), 5 * baseline.volatility[year]
         errors = np.clip(baseline.errors[year], -limit, limit)
         own = errors - regional(errors)

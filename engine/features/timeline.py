@@ -57,6 +57,11 @@ class Timeline:
         return slice(0, self.origins[0] + 1)
 
     @property
+    def recent(self) -> slice:
+        """The year up to the first origin, and the rest of the history."""
+        return slice(max(self.origins[0] - 364, 0), self.past)
+
+    @property
     def counts(self) -> np.ndarray:
         return self.history.counts[-self.past :]
 
