@@ -2,14 +2,18 @@
 
 import os
 
+import numpy as np
+import pydeck
 import streamlit as st
 
 from dashboard import colours
+from dashboard.camera import Camera
 
 STYLES = {"quiet": "Quiet", "streets": "Streets", "none": "No tiles"}
 OPEN_FREE_MAP = "https://tiles.openfreemap.org/styles/"
 # Given no style at all, Streamlit would fetch Carto's.
 BLANK = 'data:application/json,{"version":8,"sources":{},"layers":[]}'
+METRES_A_DEGREE = 111_195
 
 
 def picker() -> None:
@@ -39,3 +43,27 @@ def _default() -> str:
     """A mistyped name gives no tiles, which is the safe reading of it."""
     choice = os.environ.get("SCENICAST_MAP") or "quiet"
     return choice if choice in STYLES or choice.startswith(("https://", "http://")) else "none"
+
+
+def ring_metres(camera: Camera) -> float:
+    """A round distance of about 70 pixels."""
+    rough = 70 * camera.metres_per_pixel
+    sizes = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(rough))
+    return sizes[np.abs(sizes - rough).argmin()]
+
+
+def rings(camera: Camera) -> pydeck.Layer:
+    """With no streets to go by, rings give the scale."""
+    turn = np.linspace(0, 2 * np.pi, 55)
+    circle = np.c_[np.cos(turn) / np.cos(np.radians(camera.latitude)), np.sin(turn)] / METRES_A_DEGREE
+    paths = [camera.longitude, camera.latitude] + np.arange(1, 7)[:, None, None] * ring_metres(
+        camera
+    ) * circle
+    return pydeck.Layer(
+        "PathLayer",
+        [{"path": path} for path in paths.clip([-720, -85], [720, 85]).round(6).tolist()],
+        id="rings",
+        get_color=colours.rgb(colours.MUTED, 0.2),
+        width_units="'pixels'",
+        get_width=1,
+    )

@@ -22,7 +22,7 @@ def button(label: str, name: str, content: Callable[[], bytes | str]) -> None:
 
 
 def csv(name: str, table: Callable[[], pd.DataFrame], label: str = "CSV") -> None:
-    mark = marks()
+    mark = state.source().region.label
 
     def content() -> bytes:
         write_csv(table().assign(**mark), text := io.StringIO())
@@ -33,14 +33,9 @@ def csv(name: str, table: Callable[[], pd.DataFrame], label: str = "CSV") -> Non
 
 
 def excel(name: str, sheets: Callable[[], Mapping[str, pd.DataFrame]], label: str = "Excel") -> None:
-    mark = marks()
+    mark = state.source().region.label
     button(
         label,
         f"{name}.xlsx",
         lambda: to_workbook({title: table.assign(**mark) for title, table in sheets().items()}),
     )
-
-
-def marks() -> dict[str, str]:
-    """The column that a table of simulated data gets."""
-    return {"data": "simulated"} if state.source().region.simulated else {}

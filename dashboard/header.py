@@ -9,7 +9,7 @@ from dashboard.text import md
 from engine.api import Source
 from engine.core.errors import InputError
 from engine.jobs.job import Jobs
-from engine.planning.outlook import FRESH_DAYS, STALE_DAYS, today
+from engine.planning.outlook import FRESH_DAYS, STALE_DAYS
 from engine.planning.wording import day
 
 
@@ -33,7 +33,7 @@ def credit() -> None:
 
 
 def _badges(source: Source) -> None:
-    region, now = source.region, today(source.region)
+    region, now = source.region, source.region.today
     if region.simulated:
         st.badge("Simulated data", icon=":material/science:", color="violet")
     age = (now - region.origin).days

@@ -12,15 +12,12 @@ import pydeck
 import streamlit as st
 from pydeck.bindings.json_tools import serialize
 
-from dashboard import basemap, colours, labels
+from dashboard import basemap, colours, labels, layers
 from dashboard.camera import Camera, unwrapped
 from dashboard.colours import rgb
 from dashboard.text import map_text
 
 HEIGHT = 550
-FONT = "'Source Sans', 'Noto Sans', 'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif"
-# A label hides while its box, which is sized in metres, is drawn lower than this many pixels.
-LABEL_BOX = 64
 TOOLTIP = {
     "html": "<b>{name}</b><br>{detail}",
     "style": {
@@ -110,8 +107,8 @@ class Map:
         ring = [rows[self.placed.index.get_loc(chosen)]] if chosen in self.placed.index else []
         outlined = {"stroked": True, "line_width_units": "'pixels'", "get_line_width": 1.5}
         return [
-            _circles("glow", glow, get_radius="r + 6", get_fill_color="fill"),
-            _circles(
+            layers.circles("glow", glow, get_radius="r + 6", get_fill_color="fill"),
+            layers.circles(
                 # Streamlit dims the other spots after a click, until the clicked layer is gone.
                 f"spots-{ring[0]['row'] if ring else ''}",
                 rows,
@@ -121,26 +118,8 @@ class Map:
                 pickable=True,
                 **outlined,
             ),
-            _circles("chosen", ring, get_radius="r + 4", filled=False, get_line_color=ink, **outlined),
-            pydeck.Layer(
-                "TextLayer",
-                self._labels,
-                id="names",
-                get_position="at",
-                get_text="text",
-                get_pixel_offset="offset",
-                get_content_box="box",
-                content_cutoff_pixels=[0, LABEL_BOX],
-                get_size=labels.FONT_SIZE,
-                get_color=ink,
-                character_set="'auto'",
-                font_family=pydeck.types.String(FONT),
-                font_weight=600,
-                font_settings={"sdf": True, "fontSize": 48, "buffer": 8, "radius": 12, "smoothing": 0.2},
-                outline_width=5,
-                outline_color=paper,
-                parameters={"depthCompare": "always"},
-            ),
+            layers.circles("chosen", ring, get_radius="r + 4", filled=False, get_line_color=ink, **outlined),
+            layers.names(self._labels),
         ]
 
     def arcs(self, links: pd.DataFrame, name: str = "links") -> pydeck.Layer:
@@ -166,25 +145,10 @@ class Map:
                 *columns, links.width, links.colour, links.detail, strict=True
             )
         ]
-        return pydeck.Layer(
-            "ArcLayer",
-            rows,
-            id=name,
-            get_source_position="from",
-            get_target_position="to",
-            get_source_color="[rgb[0], rgb[1], rgb[2], 70]",
-            get_target_color="[rgb[0], rgb[1], rgb[2], 235]",
-            get_width="width",
-            get_height=0.2,
-            # Leaning the arcs over keeps them curved from above, and parts the two directions of a link.
-            get_tilt=65,
-            num_segments=15,
-            pickable=True,
-            parameters={"depthCompare": "always"},
-        )
+        return layers.arcs(name, rows)
 
     def show(
-        self, layers: Sequence[pydeck.Layer], key: str, on_click: Callable[[str], None] | None = None
+        self, drawn: Sequence[pydeck.Layer], key: str, on_click: Callable[[str], None] | None = None
     ) -> None:
         """Draw it. The user's camera stays put while `key` and the spots do. `on_click` gets a spot id."""
 
@@ -195,7 +159,7 @@ class Map:
 
         style = basemap.style()
         deck = _Deck(
-            [*([self._rings()] if style == basemap.BLANK else []), *layers],
+            [*([basemap.rings(self.camera)] if style == basemap.BLANK else []), *drawn],
             initial_view_state=asdict(self.camera),
             map_provider=None,
             map_style=style,
@@ -223,7 +187,7 @@ class Map:
         """`entries` maps words to colours."""
         notes = [note]
         if basemap.style() == basemap.BLANK:
-            notes.append(f"Rings are {self._ring_metres / 1000:g} km apart.")
+            notes.append(f"Rings are {basemap.ring_metres(self.camera) / 1000:g} km apart.")
         if lost := len(self.spots) - len(self.placed):
             notes.append(f"Not shown, for lack of coordinates: {lost:,} of {len(self.spots):,} spots.")
         keys = (
@@ -240,7 +204,7 @@ class Map:
             names, self.camera.pixels(self.placed), self.radii(self.placed["size"]) + 4
         )
         # A little slack lets the names stay through a small zoom out.
-        sides = 1.15 * LABEL_BOX * self.camera.metres_per_pixel / 2**steps
+        sides = 1.15 * layers.LABEL_BOX * self.camera.metres_per_pixel / 2**steps
         return [
             {
                 "at": at,
@@ -251,47 +215,3 @@ class Map:
             for at, name, offset, side in zip(self.positions, names, offsets, sides, strict=True)
             if not np.isnan(side)
         ]
-
-    @property
-    def _ring_metres(self) -> float:
-        rough = 70 * self.camera.metres_per_pixel
-        return min(
-            (step * 10 ** np.floor(np.log10(rough)) for step in (1, 2, 5, 10)),
-            key=lambda size: abs(size - rough),
-        )
-
-    def _rings(self) -> pydeck.Layer:
-        """With no streets to go by, rings give the scale."""
-        turn = np.linspace(0, 2 * np.pi, 55)
-        circle = np.c_[np.cos(turn) / np.cos(np.radians(self.camera.latitude)), np.sin(turn)] / 111_195
-        middle = np.array([self.camera.longitude, self.camera.latitude])
-        paths = [
-            {
-                "path": (middle + circle * self._ring_metres * ring)
-                .clip([-720, -85], [720, 85])
-                .round(6)
-                .tolist()
-            }
-            for ring in range(1, 7)
-        ]
-        return pydeck.Layer(
-            "PathLayer",
-            paths,
-            id="rings",
-            get_color=rgb(colours.MUTED, 0.2),
-            width_units="'pixels'",
-            get_width=1,
-        )
-
-
-def _circles(name: str, rows: list[dict], **style: object) -> pydeck.Layer:
-    flat = {"depthCompare": "always"}
-    return pydeck.Layer(
-        "ScatterplotLayer",
-        rows,
-        id=name,
-        get_position="at",
-        radius_units="'pixels'",
-        parameters=flat,
-        **style,
-    )

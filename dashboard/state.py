@@ -8,11 +8,11 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, ParamSpec, TypeVar
 
-import pandas as pd
 import streamlit as st
 
 from dashboard import regions
 from engine.api import DEMOS, Source, open_source, shelf_of
+from engine.core.days import today_in
 from engine.core.forecast import Forecast
 from engine.core.spans import HORIZON
 from engine.forecasters.base import Forecaster
@@ -90,7 +90,7 @@ def _stamp(address: str) -> Hashable:
     """Changes when the data, the models or the encoded reviews may have."""
     data: Hashable
     if address in DEMOS:
-        data = pd.Timestamp.now(TIMEZONE).date()
+        data = today_in(TIMEZONE)
     elif Workspace.is_at(address):
         data = Workspace(address).revision
     else:

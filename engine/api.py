@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from textwrap import shorten
 from typing import Any, Self
 
 import pandas as pd
@@ -12,7 +11,8 @@ import pandas as pd
 from engine.core.ahead import Ahead
 from engine.core.errors import InputError, unknown
 from engine.core.folders import cache_folder
-from engine.core.forecast import Forecast
+from engine.core.forecast import LIKELY, Forecast
+from engine.core.phrases import listed
 from engine.core.region import Region
 from engine.core.run import Run
 from engine.evaluation.backtest import Backtest
@@ -69,8 +69,8 @@ class Source:
         ahead = Ahead.from_region(self.region, days)
         model = self.model(model) if model is None or isinstance(model, str) else model
         forecast = model.predict(self.region, ahead)
-        if lacking := list(self.region.spots.name[pd.isna(forecast.demand[0, :, 1])]):
-            self.tell(f"No forecast, for lack of usable counts: {shorten(', '.join(lacking), 400)}")
+        if lacking := list(self.region.spots.name[pd.isna(forecast.demand[0, :, LIKELY])]):
+            self.tell(f"No forecast, for lack of usable counts: {listed(lacking)}")
         return forecast
 
     def issue(self, forecast: Forecast, model: str) -> None:

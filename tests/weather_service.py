@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
 
-from engine.inputs.held import today_in
+from engine.core.days import today_in
 
 TODAY = today_in("Asia/Tokyo")
 

@@ -10,9 +10,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from dashboard.data import changes, columns, kinds, naming, odd_days, reading
 from dashboard.text import distinct, md, plain_errors
 from engine.core.errors import InputError
+from engine.core.phrases import listed
 from engine.core.region import Region
 from engine.inputs.about import About
-from engine.inputs.table import listed
 from engine.planning.wording import span
 from engine.workspace.importing import Batch
 from engine.workspace.starting import rehearse_first

@@ -13,7 +13,6 @@ from engine.core.calendar import REGION_WIDE, Event, EventKind
 from engine.core.errors import InputError
 from engine.core.region import Region
 from engine.inputs.events import to_events, to_table
-from engine.planning.outlook import today
 from engine.planning.wording import day, span
 from engine.workspace.closing_days import CLOSED, OPEN, expected_closing_days, with_closing_days
 from engine.workspace.store import Workspace
@@ -65,7 +64,7 @@ def show(workspace: Workspace | None, region: Region) -> None:
         right,
         st.card("Holidays ahead", icon=":material/celebration:", caption="Forecasts know these already."),
     ):
-        breaks = region.calendar.breaks(pd.date_range(today(region), periods=365))
+        breaks = region.calendar.breaks(pd.date_range(region.today, periods=365))
         days_off = [span(start, end, True) for start, end in zip(breaks.start, breaks.end, strict=True)]
         st.dataframe(
             pd.DataFrame({"Holiday": breaks["name"], "Days off": days_off}), hide_index=True, height=282
@@ -80,7 +79,7 @@ def _add(workspace: Workspace, region: Region, names: dict[str, str]) -> None:
     with st.form(changes.key("event"), border=False):
         name = st.text_input("Name", max_chars=120, placeholder=KINDS[kind][0]).strip() or KINDS[kind][0]
         with st.container(horizontal=True):
-            start = st.date_input("First day", today(region), EARLIEST, LATEST, width=150)
+            start = st.date_input("First day", region.today, EARLIEST, LATEST, width=150)
             end = st.date_input("Last day, if several", None, EARLIEST, LATEST, width=150) or start
         spots: Sequence[str | None] = []
         visitors = None

@@ -10,9 +10,9 @@ from dashboard.data import changes, columns
 from dashboard.data.adding import described
 from dashboard.data.kinds import KIND_NAMES
 from dashboard.text import md, plain_errors
+from engine.core.phrases import listed
 from engine.core.region import Region
 from engine.inputs.folder import zip_folder
-from engine.inputs.table import listed
 from engine.workspace.store import Workspace
 
 

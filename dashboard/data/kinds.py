@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from dashboard.text import md
+from engine.core.phrases import counted, listed
 from engine.core.region import Region
-from engine.inputs.table import listed
 from engine.inputs.templates import template
-from engine.planning.wording import counted, day, span
+from engine.planning.wording import day, span
 
 KIND_NAMES = {
     "visits": "Visitor counts",

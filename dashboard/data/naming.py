@@ -6,10 +6,10 @@ import streamlit as st
 
 from dashboard.data import changes
 from dashboard.text import md
+from engine.core.phrases import listed
 from engine.inputs.matching import labels_in
 from engine.inputs.options import Options
 from engine.inputs.reading import Reading
-from engine.inputs.table import listed
 from engine.workspace.importing import Batch
 from engine.workspace.store import Workspace
 

@@ -9,9 +9,10 @@ import streamlit as st
 from dashboard import charts, colours, downloads, state, widgets
 from dashboard.data import changes, columns
 from dashboard.text import md, plain_errors
+from engine.core.phrases import counted
 from engine.core.region import Region
 from engine.inputs.quality import quality_report
-from engine.planning.wording import counted, span
+from engine.planning.wording import span
 from engine.workspace.store import Workspace
 
 STATUSES = {

@@ -7,9 +7,9 @@ from dashboard import state, widgets
 from dashboard.data import changes, columns
 from dashboard.maps import Map
 from dashboard.text import md, plain_errors
+from engine.core.phrases import listed
 from engine.core.region import Region
 from engine.inputs.coordinates import read_place
-from engine.inputs.table import listed
 from engine.workspace.store import Workspace
 
 PLACE_HELP = "Right-click the spot on a web map, and copy its coordinates."

@@ -6,10 +6,11 @@ import streamlit as st
 from dashboard import charts, colours
 from dashboard.data import changes
 from dashboard.text import plain_errors
+from engine.core.days import DAY
+from engine.core.phrases import listed
 from engine.core.region import Region
 from engine.core.run import Progress
 from engine.inputs.open_meteo import CREDIT, OpenMeteo
-from engine.inputs.table import listed
 from engine.workspace.store import Workspace
 
 DAYS_BACK = pd.Timedelta(days=90)
@@ -46,7 +47,7 @@ def _chart(region: Region) -> None:
     if "temp_c" in daily:
         charts.line(chart, daily.temp_c, "Temperature", colours.BUSY)
     if daily.index[-1] > region.origin:
-        first = max(region.origin + pd.Timedelta(days=1), daily.index[0])
+        first = max(region.origin + DAY, daily.index[0])
         ahead = pd.DataFrame({"start": [first], "end": daily.index[-1:]})
         charts.shade(chart, ahead, "After the last count", colours.FORECAST)
     charts.show(chart)

@@ -8,12 +8,13 @@ import streamlit as st
 from dashboard import state
 from dashboard.models import jobs, report
 from engine.core.errors import InputError
+from engine.core.phrases import counted
 from engine.evaluation.accuracy import QUICK_SPOTS, Accuracy, quick_backtest
 from engine.forecasters.base import PRETRAINED_MODEL, model_class
 from engine.forecasters.shelf import PRETRAINED
 from engine.jobs.results import Results
 from engine.jobs.tasks import Testing
-from engine.planning.wording import counted, day, span
+from engine.planning.wording import day, span
 
 ENOUGH_ORIGINS = 28
 

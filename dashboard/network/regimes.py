@@ -9,10 +9,10 @@ from dashboard import area, charts, colours, downloads, state, widgets
 from dashboard.labels import shortened
 from dashboard.network import kinds
 from dashboard.text import chart_text, distinct, md
+from engine.core.phrases import counted
 from engine.core.region import Region
 from engine.planning.links import DailyLinks
 from engine.planning.usual import KINDS
-from engine.planning.wording import counted
 
 MOST_SPOTS = 14
 GAP = 0.015

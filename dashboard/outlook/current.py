@@ -3,7 +3,7 @@
 import pandas as pd
 
 from dashboard import state
-from engine.planning.outlook import Outlook, days_needed, first_day, today
+from engine.planning.outlook import Outlook, days_needed, first_day
 
 
 def outlook() -> Outlook:
@@ -12,7 +12,7 @@ def outlook() -> Outlook:
 
 def start() -> pd.Timestamp:
     region = state.source().region
-    return first_day(region, today(region))
+    return first_day(region, region.today)
 
 
 @state.cached()

@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard import charts, colours, state, widgets
 from dashboard.outlook import words
+from engine.core.forecast import LIKELY
 from engine.core.status import Status
 from engine.planning.outlook import POSSIBLE, Outlook, days_needed
 from engine.planning.reasons import Causes
@@ -67,7 +68,7 @@ def _risk(row: pd.Series) -> str:
 
 def _reasons(outlook: Outlook, spot_id: str, date: pd.Timestamp, row: pd.Series) -> None:
     cell = outlook.dates.get_loc(date), outlook.region.spot_ids.get_loc(spot_id)
-    demand, limit = outlook.forecast.demand[cell][1], outlook.forecast.limit[cell]
+    demand, limit = outlook.forecast.demand[cell][LIKELY], outlook.forecast.limit[cell]
     steps = [(f"A usual {date:%A} of the last {WEEKS} weeks", about(row.usual))]
     for reason in causes(outlook, spot_id).explain(spot_id, date, row.usual, demand, limit):
         steps.append((reason.text, f"{'▲' if reason.change > 0 else '▼'} {abs(reason.change):.0%}"))

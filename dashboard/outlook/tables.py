@@ -11,9 +11,9 @@ from dashboard import charts, colours, downloads, state, widgets
 from dashboard.labels import shortened
 from dashboard.outlook import current, words
 from dashboard.text import chart_text, distinct
+from engine.core.days import DAY
 from engine.planning.exports import daily_table, to_geojson
-from engine.planning.outlook import Outlook, staff, today
-from engine.planning.scenario import DAY
+from engine.planning.outlook import Outlook, staff
 from engine.planning.wording import day
 
 MOST_ROWS = 30
@@ -33,7 +33,7 @@ def heat_map(outlook: Outlook) -> None:
 @widgets.fragment
 def staffing() -> None:
     outlook = current.outlook()
-    tomorrow = today(outlook.region) + DAY
+    tomorrow = outlook.region.today + DAY
     date = tomorrow if tomorrow in outlook.dates else outlook.dates[0]
     when = "Tomorrow" if date == tomorrow else day(date)
     caption = "Staff for the count to plan for: only one day in ten is busier."

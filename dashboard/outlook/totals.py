@@ -6,10 +6,10 @@ import streamlit as st
 from dashboard import state, widgets
 from dashboard.outlook import current, words
 from dashboard.text import md
-from engine.inputs.table import listed
-from engine.planning.outlook import Outlook, today
-from engine.planning.scenario import DAY
-from engine.planning.wording import about, counted, day
+from engine.core.days import DAY
+from engine.core.phrases import counted, listed
+from engine.planning.outlook import Outlook
+from engine.planning.wording import about, day
 
 YEAR = 366
 
@@ -18,7 +18,7 @@ def key_figures(outlook: Outlook) -> None:
     dates, region = outlook.dates, outlook.region
     daily = outlook.table.expected.groupby("date").sum()
     week, busiest = dates[:7], pd.Timestamp(daily.idxmax())
-    spans = {"Today" if dates[0] == today(region) else day(dates[0]): (dates[0], dates[0])}
+    spans = {"Today" if dates[0] == region.today else day(dates[0]): (dates[0], dates[0])}
     if len(dates) > 1:
         spans[f"{len(week)} days to {day(week[-1])}"] = week[0], week[-1]
         spans[f"Busiest day, {day(busiest)}"] = busiest, busiest

@@ -9,9 +9,10 @@ import streamlit as st
 from dashboard import colours, state, widgets
 from dashboard.offers import offer
 from dashboard.text import md
+from engine.core.phrases import counted
 from engine.core.region import Region
 from engine.jobs.tasks import Encoding
-from engine.planning.wording import counted, day, span
+from engine.planning.wording import day, span
 from engine.reviews.encoding import has_text
 from engine.reviews.reader import ReviewReader
 
@@ -34,7 +35,7 @@ def show() -> None:
     with st.card("How reviews are read", icon=":material/translate:"):
         st.markdown(md(words))
         if unread:
-            st.caption("A language model reads them on this machine. Its first use downloads about 480 MB.")
+            st.caption("A language model reads them on this machine. Its first use downloads about 500 MB.")
             offer("Read the review texts", Encoding())
 
 

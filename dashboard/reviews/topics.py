@@ -9,9 +9,17 @@ import streamlit as st
 from dashboard import area, charts, colours, downloads, state, widgets
 from dashboard.reviews import reading
 from dashboard.text import md
-from engine.planning.wording import counted
+from engine.core.phrases import counted
 from engine.reviews.complaints import complaint_trends
-from engine.reviews.topics import GENERAL, RECENT, assign_topics, topic_examples, topic_summary, topic_trends
+from engine.reviews.topics import (
+    GENERAL,
+    RECENT,
+    ages,
+    assign_topics,
+    topic_examples,
+    topic_summary,
+    topic_trends,
+)
 
 # Examples come from these, since a review that is barely below neutral may be misread.
 HARSHEST = 8
@@ -117,10 +125,7 @@ def _named(spot: str | None) -> pd.DataFrame:
 @state.cached()
 def _latest() -> tuple[pd.Series, pd.Series]:
     region = state.source().region
-    scores, age = (
-        pd.Series(reading.scores(region), region.reviews.index),
-        (region.reviews.date.max() - region.reviews.date) // RECENT,
-    )
+    scores, age = pd.Series(reading.scores(region), region.reviews.index), ages(region.reviews)
     return scores[age == 0], scores[age == 1]
 
 

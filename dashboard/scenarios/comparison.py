@@ -6,11 +6,12 @@ import streamlit as st
 from dashboard import charts, colours, downloads, state
 from dashboard.scenarios import draft, evidence, parts
 from dashboard.text import distinct, md, plain_errors
+from engine.core.phrases import counted
 from engine.planning.outcome import Outcome
 from engine.planning.risk import risks
 from engine.planning.scenario import Scenario
 from engine.planning.totals import Window
-from engine.planning.wording import about, counted, diverted_and_lost, percent, signed, span
+from engine.planning.wording import about, diverted_and_lost, percent, signed, span
 
 SPOT, BASELINE = "Spot", "No change"
 # The baseline's comes first. Lines differ in their dashes too, for readers who cannot tell the colours apart.

@@ -9,15 +9,16 @@ import streamlit as st
 
 from dashboard import state
 from engine.api import DEMOS
+from engine.core.days import DAY
 from engine.core.errors import InputError
 from engine.core.spans import HORIZON
 from engine.planning import holidays, starters
 from engine.planning.change import Change
-from engine.planning.evidence import Evidence
+from engine.planning.evidence import Evidence, alone
 from engine.planning.holidays import Break
 from engine.planning.outcome import Outcome, check_reach
 from engine.planning.precedents import Precedents
-from engine.planning.scenario import DAY, Scenario
+from engine.planning.scenario import Scenario
 from engine.workspace.saved import Saved
 
 UNNAMED = "My scenario"
@@ -109,7 +110,7 @@ def _outcome(scenario: Scenario, days: int) -> Outcome:
 
 @state.cached("Looking for similar days…")
 def evidence(change: Change, days: int) -> Evidence:
-    return Evidence.build(change, precedents(), state.model(), state.forecast(days))
+    return Evidence.build(_outcome(alone(change), days), precedents(), state.model())
 
 
 @state.cached()

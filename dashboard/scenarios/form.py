@@ -11,9 +11,9 @@ from dashboard.scenarios import draft, fields
 from dashboard.scenarios.fields import Values
 from dashboard.text import plain_errors
 from engine.core.ahead import LONGEST_HORIZON
+from engine.core.days import DAY
 from engine.core.errors import InputError
 from engine.planning.change import Change
-from engine.planning.scenario import DAY
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from dashboard import state
 from dashboard.scenarios import draft
 from dashboard.text import plain_errors
 from engine.core.ahead import Ahead
+from engine.core.days import DAY
 from engine.core.spans import HORIZON
 from engine.planning.change import LONGEST_NAME
-from engine.planning.outlook import first_day, today
+from engine.planning.outlook import first_day
 from engine.planning.plan import Plan
-from engine.planning.scenario import DAY, Scenario
+from engine.planning.scenario import Scenario
 from engine.planning.wording import day, span
 
 CHOSEN = "plan_chosen"
@@ -52,7 +53,7 @@ def replay() -> None:
 
 def _subjects() -> dict[str, Subject]:
     region = state.source().region
-    fortnight = pd.date_range(first_day(region, today(region)), periods=HORIZON, unit="us")
+    fortnight = pd.date_range(first_day(region, region.today), periods=HORIZON, unit="us")
     found = {f"Forecast, next {HORIZON} days": Subject(Scenario(name="Forecast"), fortnight)}
     if holiday := draft.current().holiday or draft.next_long_break():
         to_come = holiday.dates[holiday.dates > region.origin]

@@ -6,9 +6,10 @@ import streamlit as st
 from dashboard import charts, colours, downloads, state, widgets
 from dashboard.scenarios import draft, freezing, parts
 from dashboard.text import md, plain_errors
+from engine.core.phrases import counted
 from engine.planning.plan import Plan
 from engine.planning.totals import Window
-from engine.planning.wording import about, between, counted, day, percent, span
+from engine.planning.wording import about, between, day, percent, span
 from engine.workspace.saved import PLAN
 
 

@@ -5,13 +5,13 @@ import streamlit as st
 
 from dashboard import downloads, state
 from dashboard.scenarios import draft
+from engine.core.days import DAY
 from engine.core.spans import HORIZON
 from engine.planning.holidays import Break, breaks_between, coming_breaks
-from engine.planning.outlook import today
 from engine.planning.report import Report
 from engine.planning.report_page import to_html
 from engine.planning.report_workbook import to_excel
-from engine.planning.scenario import DAY, Scenario
+from engine.planning.scenario import Scenario
 from engine.planning.wording import span
 
 OUTLOOKS = (7, HORIZON, 28)
@@ -31,7 +31,7 @@ def show() -> None:
         own = ["The scenario's days"] if scenario else []
         period = st.selectbox("Days", [*own, *periods], 0 if own else OUTLOOKS.index(HORIZON), width=400)
         buttons = st.container(horizontal=True, gap="xsmall", width="content")
-    report = _report(periods.get(period), scenarios[scenario] if scenario else None, today(region))
+    report = _report(periods.get(period), scenarios[scenario] if scenario else None, region.today)
     page = to_html(report)
     with buttons:
         downloads.button("Web page", "report.html", lambda: page)

@@ -7,11 +7,12 @@ import streamlit as st
 from dashboard import charts, colours, downloads, state, widgets
 from dashboard.scenarios import atlas, parts
 from dashboard.text import md
+from engine.core.phrases import counted
 from engine.planning.last_year import LastYear
 from engine.planning.outcome import Outcome
 from engine.planning.risk import risks
 from engine.planning.totals import Window
-from engine.planning.wording import about, between, counted, diverted_and_lost, percent, signed, span
+from engine.planning.wording import about, between, diverted_and_lost, percent, signed, span
 
 CHANCES = {
     "Chance over capacity": colours.CROWDED,

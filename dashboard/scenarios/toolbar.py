@@ -5,12 +5,13 @@ import streamlit as st
 from dashboard import state
 from dashboard.scenarios import draft
 from dashboard.text import md, plain_errors
+from engine.core.phrases import counted
 from engine.inputs.files import Upload
 from engine.planning import starters
 from engine.planning.holidays import Break, coming_breaks
 from engine.planning.scenario import Scenario
 from engine.planning.scenario_file import LARGEST_MB, read_scenario
-from engine.planning.wording import counted, span
+from engine.planning.wording import span
 from engine.workspace.saved import SCENARIO
 
 

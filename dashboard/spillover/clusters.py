@@ -10,9 +10,9 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import area, charts, colours, state, widgets
 from dashboard.spillover import effects
 from dashboard.text import chart_text, md
+from engine.core.days import DAY
+from engine.core.phrases import listed
 from engine.core.region import Region
-from engine.inputs.table import listed
-from engine.planning.scenario import DAY
 from engine.planning.wording import about, percent, span
 from engine.spatial.hot_spots import Clustering, HotSpots, hot_spots
 from engine.spatial.panel import NoSpatialModel

@@ -5,12 +5,12 @@ import streamlit as st
 from dashboard import state, widgets
 from dashboard.outlook import current, overview, spot, tables, totals, words
 from dashboard.text import md
-from engine.planning.outlook import STALE_DAYS, today
+from engine.planning.outlook import STALE_DAYS
 from engine.planning.wording import day, span
 
 outlook = current.outlook()
 region, dates = outlook.region, outlook.dates
-stale = (today(region) - region.origin).days > STALE_DAYS
+stale = (region.today - region.origin).days > STALE_DAYS
 
 widgets.title(words.headline(outlook), f"{span(dates[0], dates[-1], stale)}. Figures are {md(region.unit)}.")
 with st.container():

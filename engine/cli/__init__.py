@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import dashboard, data, forecasting, regions, report, reviews, spatial, study
+from engine.cli import dashboard, forecasting, importing, regions, report, reviews, spatial, study, workspace
 from engine.core.errors import InputError
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (dashboard, forecasting, regions, report, reviews, spatial, study, data):
+for group in (dashboard, forecasting, regions, report, reviews, spatial, study, importing, workspace):
     app.add_typer(group.commands)
 
 

@@ -53,10 +53,10 @@ def forecast(
     if len(found.region.reviews) and found.region.embeddings is None and forecaster.uses("sentiment"):
         say(ReviewReader().describe(found.region))
     if changes is None:
-        _write(result.to_frame(), out, found.region.simulated)
+        _write(result.to_frame(), out, found.region.label)
         found.issue(result, forecaster.name)
     else:
-        _write(try_scenario(changes, found.region, forecaster, result), out, found.region.simulated)
+        _write(try_scenario(changes, found.region, forecaster, result), out, found.region.label)
 
 
 @commands.command()
@@ -79,7 +79,7 @@ def backtest(
     found, plan = opened(source), Backtest(known_weather=known_weather, fit=fit)
     with progress_bars() as report:
         forecasts = found.backtest(model, plan, Run(seed, device, report))
-    _write(forecasts, out, found.region.simulated)
+    _write(forecasts, out, found.region.label)
     say(
         "Errors in percent of the visitors counted"
         + (", with known weather (a best case):" if known_weather else ":")
@@ -122,5 +122,5 @@ def pretrain(
     write_model(folder, "pretrained", asdict(plan) | {"seed": seed}, to_arrays(network))
 
 
-def _write(forecasts: "pd.DataFrame", out: str, simulated: bool) -> None:
-    write_table(forecasts.round(COUNTS).assign(**({"data": "simulated"} if simulated else {})), out)
+def _write(forecasts: "pd.DataFrame", out: str, label: dict[str, str]) -> None:
+    write_table(forecasts.round(COUNTS).assign(**label), out)

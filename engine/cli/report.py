@@ -37,7 +37,6 @@ def report(
     """Write the outlook or a holiday, against last year, as one HTML page or an Excel workbook."""
     from engine.planning.caveats import staleness
     from engine.planning.holidays import find_break
-    from engine.planning.outlook import today
     from engine.planning.report import Report
     from engine.planning.report_page import to_html
     from engine.planning.report_workbook import to_excel
@@ -49,7 +48,7 @@ def report(
     if days and holiday:
         raise InputError("Give --days or --holiday, not both.")
     found = opened(source)
-    region, now = found.region, today(found.region)
+    region, now = found.region, found.region.today
     period = find_break(region, holiday) if holiday else None
     over = period is not None and period.end <= region.origin
     if (stale := staleness(region, now, max_age)) and not (allow_stale or over):

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from engine.core.calendar import Calendar
+from engine.core.days import DAY, Day
 from engine.core.errors import InputError
-from engine.core.region import WEATHER, Day, Region
+from engine.core.region import WEATHER, Region
 
 LONGEST_HORIZON = 365
 SENTIMENT = "sentiment"
@@ -32,7 +33,7 @@ class Ahead:
         """The days after the last count, with whatever weather and drivers the region holds for them."""
         if not 1 <= days <= LONGEST_HORIZON:
             raise InputError(f"A forecast covers 1 to {LONGEST_HORIZON} days, not {days}.")
-        dates = pd.date_range(region.origin + pd.Timedelta(days=1), periods=days, name="date", unit="us")
+        dates = pd.date_range(region.origin + DAY, periods=days, name="date", unit="us")
         ahead = cls(dates, region.spot_ids, region.calendar)
         return ahead.with_records(region, [*WEATHER, *region.driver_names])
 

@@ -1,6 +1,5 @@
 """Days off, make-up workdays, breaks, festivals and the user's own events."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, lru_cache
@@ -11,12 +10,10 @@ import numpy as np
 import pandas as pd
 
 from engine.core.errors import InputError, unknown
+from engine.core.festivals import FESTIVAL_REACH, main_festival, nearest_festivals
 
 EventKind = Literal["holiday", "workday", "school_break", "event", "closure", "open", "cap"]
 REGION_WIDE = ("holiday", "workday", "school_break")
-FESTIVAL_REACH = 10
-# A day given in lieu belongs to the festival beside it, and is not one itself.
-_IN_LIEU = re.compile(r"observed|substitut|alternative|day off|bridge|temporary|replacement", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -96,7 +93,7 @@ class Calendar:
         days = self.days(pd.date_range(dates.min() - margin, dates.max() + margin))
         days = days[days.in_break].rename_axis("date").reset_index()
         found = days.groupby((days.break_day == 1).cumsum()).agg(
-            name=("name", _main_festival),
+            name=("name", main_festival),
             start=("date", "min"),
             end=("date", "max"),
             length=("break_length", "max"),
@@ -116,17 +113,6 @@ class Calendar:
         """The stated limit on tickets for each [day, spot], or NaN."""
         limits = np.array([*(event.visitors for event in self.events), None], float)
         return limits[self.marks("cap", dates, spots)]
-
-
-def _festivals_in(holiday: str) -> list[str]:
-    return [name for name in holiday.replace(" (estimated)", "").split("; ") if name]
-
-
-def _main_festival(holidays: pd.Series) -> str:
-    """The one that most days are named after, as "The day preceding Chuseok" is; else the first."""
-    names = [name for holiday in holidays for name in _festivals_in(holiday)]
-    own = [name for name in names if not _IN_LIEU.search(name)]
-    return max(own or names, key=lambda name: sum(name in other for other in own), default="")
 
 
 @cache
@@ -172,7 +158,7 @@ def _build_days(
 
     holiday = name != ""
     run = np.cumsum(np.r_[False, day_off[1:] != day_off[:-1]])
-    festival, festival_day = _nearest_festivals(name)
+    festival, festival_day = nearest_festivals(name)
     columns = {
         "holiday": holiday,
         "name": name,
@@ -190,19 +176,3 @@ def _build_days(
         ),
     }
     return pd.DataFrame(columns, dates)
-
-
-def _nearest_festivals(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Festivals move, so each day is placed by its distance from the first day of the nearest one."""
-    festival = np.full(len(names), "", object)
-    offset = np.full(len(names), FESTIVAL_REACH + 1)
-    last_seen: dict[str, int] = {}
-    for day in np.flatnonzero(names != "").tolist():
-        for name in _festivals_in(names[day]):
-            if not _IN_LIEU.search(name) and day - last_seen.get(name, -2) > 1:
-                near = np.arange(max(day - FESTIVAL_REACH, 0), min(day + FESTIVAL_REACH + 1, len(names)))
-                # The days after a festival are more its own than the days before the next.
-                near = near[np.abs(near - day) + (near < day) < np.abs(offset[near])]
-                festival[near], offset[near] = name, near - day
-            last_seen[name] = day
-    return festival, np.where(festival == "", 0, offset)

@@ -1,6 +1,9 @@
-"""Where Scenicast keeps things on a user's machine."""
+"""Where Scenicast keeps things on a user's machine, and how a file gets there."""
 
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -14,3 +17,11 @@ def cache_folder() -> Path:
 def data_folder() -> Path:
     """For what cannot: workspaces."""
     return Path(os.environ.get("SCENICAST_HOME") or platformdirs.user_data_dir("scenicast"))
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """A hidden draft that becomes `path` after the block, so that a killed job leaves no half of a file."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as scratch:
+        yield (draft := Path(scratch, path.name))
+        draft.replace(path)

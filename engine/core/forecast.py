@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from engine.core.days import DAY, Day
 from engine.core.errors import InputError, unknown
-from engine.core.region import Day
 
 QUANTILES = {"q10": 0.1, "q50": 0.5, "q90": 0.9}
+LIKELY = list(QUANTILES).index("q50")
 SAMPLES = 500
 # Errors in log counts have heavier tails than a normal law, so a Student law joins the three quantiles.
 TAIL_DEGREES = 6
@@ -42,9 +43,7 @@ class Forecast:
 
     @property
     def dates(self) -> pd.DatetimeIndex:
-        return pd.date_range(
-            self.origin + pd.Timedelta(days=1), periods=len(self.demand), name="date", unit="us"
-        )
+        return pd.date_range(self.origin + DAY, periods=len(self.demand), name="date", unit="us")
 
     @property
     def has_ranges(self) -> bool:
@@ -90,14 +89,14 @@ class Forecast:
 
     def to_frame(self) -> pd.DataFrame:
         """`origin, date, spot_id, q10, q50, q90`, without the spots that have no forecast."""
-        days, spots = self.limit.shape
+        day, spot = np.nonzero(~np.isnan(self.quantiles[..., LIKELY]))
         rows = {
             "origin": self.origin,
-            "date": self.dates.repeat(spots),
-            "spot_id": self.spot_ids[np.tile(np.arange(spots), days)],
-            **dict(zip(QUANTILES, self.quantiles.reshape(-1, len(QUANTILES)).T, strict=True)),
+            "date": self.dates[day],
+            "spot_id": self.spot_ids[spot],
+            **dict(zip(QUANTILES, self.quantiles[day, spot].T, strict=True)),
         }
-        return pd.DataFrame(rows).dropna(subset="q50").reset_index(drop=True)
+        return pd.DataFrame(rows)
 
 
 def _student_draws(days: int, spots: int, coupling: Coupling) -> np.ndarray:

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from engine.core.calendar import Calendar
+from engine.core.days import Day, day_numbers, today_in
 from engine.core.errors import InputError, unknown
-from engine.core.status import UNSTATED, Status, find_caps, infer_status
+from engine.core.status import STATUSES, UNSTATED, Status, find_caps, infer_status
 
 WEATHER = ("temp_c", "precip_mm", "humidity_pct", "wind_kmh")
 SPOT_COLUMNS = {"name": "str", "lat": "float64", "lon": "float64", "capacity": "float64", "geometry": "str"}
-
-Day: TypeAlias = pd.Timestamp | str
 
 
 def _no_rows(**columns: str) -> pd.DataFrame:
@@ -79,10 +78,10 @@ class Region:
         counts[cells] = visits.visitors
         stated = np.full(counts.shape, UNSTATED, np.int8)
         if "status" in visits:
-            stated[cells] = pd.Index([status.name.lower() for status in Status]).get_indexer(visits.status)
+            stated[cells] = pd.Index(STATUSES).get_indexer(visits.status)
         return cls(spots, pd.DataFrame(counts, dates, spots.index), stated, calendar)
 
-    @property
+    @cached_property
     def dates(self) -> pd.DatetimeIndex:
         return pd.DatetimeIndex(self.visits.index)
 
@@ -96,8 +95,17 @@ class Region:
         return self.visits.index[-1]
 
     @property
+    def today(self) -> pd.Timestamp:
+        return today_in(self.timezone)
+
+    @property
+    def label(self) -> dict[str, str]:
+        """The column that a table of simulated data gets, wherever it is written."""
+        return {"data": "simulated"} if self.simulated else {}
+
+    @property
     def driver_names(self) -> list[str]:
-        return list(self.drivers.columns.drop(["date", "spot_id"]))
+        return [name for name in self.drivers.columns.tolist() if name not in ("date", "spot_id")]
 
     @cached_property
     def caps(self) -> np.ndarray:
@@ -163,12 +171,7 @@ class Region:
             wanted = (day >= 0) & (day < len(dates)) & ~np.isnan(values)
             shared = table.spot_id.isna().to_numpy()
             grid[day[wanted & shared]] = values[wanted & shared, None]
-            own = np.flatnonzero(wanted & ~shared)
-            spot = self.spot_ids.get_indexer(table.spot_id.iloc[own])
-            grid[day[own[spot >= 0]], spot[spot >= 0]] = values[own[spot >= 0]]
+            if len(own := np.flatnonzero(wanted & ~shared)):
+                spot = self.spot_ids.get_indexer(table.spot_id.iloc[own])
+                grid[day[own[spot >= 0]], spot[spot >= 0]] = values[own[spot >= 0]]
         return grid
-
-
-def day_numbers(days: pd.Series, dates: pd.DatetimeIndex) -> np.ndarray:
-    """The row of each of `days` in the consecutive `dates`; it may lie before or after them."""
-    return (days.to_numpy("datetime64[D]") - dates[0].to_datetime64().astype("datetime64[D]")).astype(int)

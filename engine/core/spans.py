@@ -1,5 +1,7 @@
 """How a history is split in time."""
 
+import numpy as np
+
 from engine.core.errors import InputError
 from engine.core.region import Region
 
@@ -19,6 +21,6 @@ def validation_days(days: int) -> int:
 
 
 def require_history(region: Region, days: int = SHORTEST_HISTORY, purpose: str = "A forecast") -> None:
-    counted = int(region.visits.notna().any(axis=1).sum())
+    counted = int((~np.isnan(region.visits.to_numpy())).any(axis=1).sum())
     if counted < days:
         raise InputError(f"{purpose} needs at least {days} days of history, and there are {counted}.")

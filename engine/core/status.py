@@ -25,6 +25,9 @@ class Status(IntEnum):
     SOLD_OUT = 4
 
 
+STATUSES = [status.name.lower() for status in Status]
+
+
 def infer_status(visits: pd.DataFrame, calendar: Calendar, caps: np.ndarray) -> np.ndarray:
     """A status for each [day, spot], from the counts, the calendar's events and each spot's standing cap.
 

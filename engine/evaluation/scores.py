@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from engine.core.days import day_numbers
 from engine.core.forecast import QUANTILES
-from engine.core.region import Region, day_numbers
+from engine.core.region import Region
 from engine.core.status import Status
 from engine.core.trailing import carry_forward
 

@@ -23,6 +23,8 @@ class Mood:
 
     @classmethod
     def from_scores(cls, region: Region, scores: np.ndarray, alignment: Alignment) -> Self:
+        if region.reviews.empty:
+            return cls(*np.zeros((2, *region.visits.shape)))
         return cls(daily_sentiment(region, scores, alignment), review_weight(region, scores, alignment))
 
     def __getitem__(self, days: slice) -> Self:

@@ -14,6 +14,7 @@ def ahead_channels(baseline: Baseline, found: Channels) -> Channels:
     record = np.fmax.accumulate(baseline.logs, axis=0)[timeline.origins, None]
     last_year = timeline.last_year[targets]
     return {
+        # `Panel.nearness` reads the first channel.
         "nearness": 1 / leads,
         **{name: signal[targets, None] for name, signal in timeline.signals.items()},
         "lead": np.log(leads) / 2 - 1,

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 
+from engine.core.forecast import LIKELY
 from engine.core.run import Run
 from engine.features.view import View
 from engine.forecasters.corrector import Settings
@@ -61,5 +62,5 @@ class Blend(Dsgat):
     def _parts(self, view: View) -> tuple[np.ndarray, np.ndarray]:
         """The network's quantiles, and how far the trees' median is from its own."""
         own = super().quantiles(view)
-        middle = own[..., 1]
+        middle = own[..., LIKELY]
         return own, ((self.trees.median(view.panel) if self.trees else middle) - middle)[..., None]

@@ -9,7 +9,7 @@ import torch
 
 from engine.core.ahead import Ahead
 from engine.core.errors import InputError
-from engine.core.forecast import QUANTILES, Forecast
+from engine.core.forecast import LIKELY, QUANTILES, Forecast
 from engine.core.opening import admission_limit
 from engine.core.region import Region
 from engine.core.run import Run, choose_device
@@ -78,7 +78,7 @@ class DsgatPaper:
         with torch.no_grad():
             scores = self.network(features, np.array([inputs.window - 1])).numpy()
         demand = np.full((*scores.shape, len(QUANTILES)), np.nan)
-        demand[..., 1] = to_counts(scores, features.scales)
+        demand[..., LIKELY] = to_counts(scores, features.scales)
         return Forecast(history.origin, history.spot_ids, demand, admission_limit(history, ahead)[:1])
 
     def uses(self, name: str) -> bool:

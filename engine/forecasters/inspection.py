@@ -8,7 +8,9 @@ import pandas as pd
 import torch
 
 from engine.core.ahead import Ahead
-from engine.core.region import Day, Region
+from engine.core.days import Day
+from engine.core.forecast import LIKELY
+from engine.core.region import Region
 from engine.core.spans import SHORTEST_HISTORY, require_history
 from engine.features.baseline import Baseline
 from engine.features.mood import Mood
@@ -54,10 +56,10 @@ class Inspection:
 
         baseline = replay(mood)
         view = model.view(baseline)
-        forecast = without = model.demand(baseline, view)[:-1, 0, :, 1]
+        forecast = without = model.demand(baseline, view)[:-1, 0, :, LIKELY]
         if len(history.reviews):
             baseline = replay(Mood(np.broadcast_to(mood.usual, mood.sentiment.shape), mood.weight))
-            without = model.demand(baseline, replace(model.view(baseline), reviews=None))[:-1, 0, :, 1]
+            without = model.demand(baseline, replace(model.view(baseline), reviews=None))[:-1, 0, :, LIKELY]
         with torch.no_grad():
             panel, body = model.network.adapt(view)[0], model.network.shared.body
             gate, attention = (

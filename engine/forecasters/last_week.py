@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from engine.core.ahead import Ahead
-from engine.core.forecast import Forecast
+from engine.core.forecast import LIKELY, Forecast
 from engine.core.region import Region
 from engine.core.run import Run
 from engine.core.spans import require_history
@@ -30,7 +30,7 @@ class LastWeek:
         require_history(history, 7)
         week = carry_forward(history.visits.to_numpy(), step=7)[-7:]
         demand = np.full((len(ahead.dates), len(history.spots), 3), np.nan)
-        demand[..., 1] = week[np.arange(len(demand)) % 7]
+        demand[..., LIKELY] = week[np.arange(len(demand)) % 7]
         return Forecast(history.origin, history.spot_ids, demand, np.full(demand.shape[:2], np.inf))
 
     def uses(self, name: str) -> bool:

@@ -1,18 +1,17 @@
 """What `dataset.toml` says about a region."""
 
-import json
 import tomllib
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
+import tomli_w
+
 from engine.core.calendar import Calendar
 from engine.core.errors import InputError, unknown
 from engine.core.region import Region
-from engine.inputs.delimited import decode
-from engine.inputs.files import content_of
-from engine.inputs.options import Options
+from engine.inputs.files import read_text
 from engine.inputs.words import fold
 
 # A folder has no command line, so it settles its own doubtful files with these.
@@ -53,9 +52,7 @@ class About:
         return {field.name: getattr(self, field.name) for field in fields(self)[2:]}
 
     def to_toml(self) -> str:
-        stated = {key: value for key, value in asdict(self).items() if value}
-        lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in stated.items())
-        return "".join(lines).replace("\x7f", "")
+        return tomli_w.dumps({key: value for key, value in asdict(self).items() if value})
 
 
 def check_timezone(name: str | None) -> None:
@@ -68,9 +65,8 @@ def check_timezone(name: str | None) -> None:
 
 def read_about(path: Path) -> tuple[About, dict[str, Any]]:
     """The region's description, and the options that its files are to be read with."""
-    text = decode(path.name, content_of(path), Options()).decode().replace("\xa0", " ")
     try:
-        values = {key.lower(): value for key, value in tomllib.loads("\n".join(text.splitlines())).items()}
+        values = {key.lower(): value for key, value in tomllib.loads(read_text(path)).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f'{path.name} is not valid TOML: {error}. A line looks like country = "JP".'

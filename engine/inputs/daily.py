@@ -10,8 +10,9 @@ from pandas.api.types import union_categoricals
 from engine.core.errors import InputError
 from engine.core.status import UNSTATED, Status
 from engine.inputs.grid import Look
+from engine.inputs.keys import combine
 from engine.inputs.table import Table
-from engine.inputs.visit_columns import Columns, combine
+from engine.inputs.visit_columns import Columns
 from engine.inputs.words import fold
 
 SLOT_SECONDS = 300

@@ -8,7 +8,8 @@ import pandas as pd
 
 from engine.core.calendar import Event
 from engine.core.errors import InputError
-from engine.inputs.dates import check_span, read_moments, set_aside_undated
+from engine.inputs.dates import check_span, read_moments
+from engine.inputs.footnotes import set_aside_undated
 from engine.inputs.numbers import read_number
 from engine.inputs.table import Table
 from engine.inputs.words import fold

@@ -13,7 +13,7 @@ import pandas as pd
 from engine.core.calendar import Calendar
 from engine.core.errors import InputError
 from engine.core.region import Region
-from engine.core.status import UNSTATED
+from engine.core.status import STATUSES, UNSTATED
 from engine.inputs.about import About, read_about
 from engine.inputs.events import to_events, to_table
 from engine.inputs.gis import MAP_SUFFIXES
@@ -22,7 +22,6 @@ from engine.inputs.limits import check_region
 from engine.inputs.matching import SPOT_KEYS, SpotIndex, labels_in, with_spots
 from engine.inputs.options import KINDS, Options
 from engine.inputs.reading import NoRowsError, Reading, read_file
-from engine.inputs.visits import STATUSES
 from engine.inputs.writing import write_csv
 
 LOG = logging.getLogger("scenicast")

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from engine.core.errors import InputError, unknown
-from engine.inputs.delimited import decode
+from engine.inputs.encodings import decode
 from engine.inputs.files import ZIP, File, as_text, content_of, open_archive
 from engine.inputs.grid import Grid
 from engine.inputs.limits import SPOTS, check_region

@@ -1,14 +1,12 @@
 """Counts that are not a whole day's. They are held back, so that they never move a forecast's origin."""
 
-from datetime import datetime
-from zoneinfo import ZoneInfo
-
 import numpy as np
 import pandas as pd
 
+from engine.core.days import today_in
 from engine.core.errors import InputError
+from engine.core.phrases import counted, listed
 from engine.core.status import Status
-from engine.inputs.table import listed
 
 UNFINISHED, FUTURE, PREFILLED, SHORT = REASONS = (
     "the day was not over",
@@ -16,10 +14,6 @@ UNFINISHED, FUTURE, PREFILLED, SHORT = REASONS = (
     "zeros filled in ahead",
     "fewer hours than usual",
 )
-
-
-def today_in(timezone: str | None) -> pd.Timestamp:
-    return pd.Timestamp(datetime.now(ZoneInfo(timezone) if timezone else None).date())
 
 
 def too_early(where: str, visits: pd.DataFrame, today: pd.Timestamp) -> pd.Series:
@@ -86,5 +80,5 @@ def describe(where: str, visits: pd.DataFrame, reasons: pd.Series) -> list[str]:
     notes = []
     for reason, rows in visits[reasons.notna()].groupby(reasons.dropna()):
         days = listed(list(rows.date.drop_duplicates().sort_values().dt.strftime("%Y-%m-%d")), most=3)
-        notes.append(f"{where}: held back {len(rows):,} count{'s' * (len(rows) > 1)} on {days}: {reason}.")
+        notes.append(f"{where}: held back {counted(len(rows), 'count')} on {days}: {reason}.")
     return notes

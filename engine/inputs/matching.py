@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from engine.core.errors import InputError, unknown
+from engine.core.phrases import listed
 from engine.inputs.daily import one_count_a_day
 from engine.inputs.reading import Reading
 from engine.inputs.reviews import repeated
-from engine.inputs.table import listed
 from engine.inputs.words import fold
 
 SPOT_KEYS = ("spot_id", "from_spot_id", "to_spot_id")

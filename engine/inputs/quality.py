@@ -5,9 +5,8 @@ import pandas as pd
 
 from engine.core.opening import closing_weekdays
 from engine.core.region import Region
-from engine.core.status import QUIET_SPOT, UNSTATED, Status
+from engine.core.status import QUIET_SPOT, STATUSES, UNSTATED, Status
 from engine.core.trailing import shift
-from engine.inputs.visits import STATUSES
 
 COLUMNS = ["spot_id", "start", "end", "days", "problem", "detail", "proposed", "status", "confirmed"]
 STUCK_DAYS = 4

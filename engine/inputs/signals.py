@@ -8,11 +8,12 @@ import pandas as pd
 from engine.core.errors import InputError
 from engine.core.region import WEATHER
 from engine.inputs.dates import check_span, date_column, dated_rows, read_moments
+from engine.inputs.footnotes import drop_footnotes
 from engine.inputs.grid import Look
+from engine.inputs.keys import combine
 from engine.inputs.numbers import read_number
 from engine.inputs.table import Table
-from engine.inputs.visit_columns import combine
-from engine.inputs.words import fold, mentions_total
+from engine.inputs.words import fold
 
 POSSIBLE = {"temp_c": (-90, 60), "precip_mm": (0, 2000), "humidity_pct": (0, 100), "wind_kmh": (0, 410)}
 # For each column, the units that a header can name, with the factor and then the shift that convert them.
@@ -94,23 +95,6 @@ def read_flows(table: Table) -> pd.DataFrame:
     flows["trips"] = read_number(table, trips, "any" if table.grid.separator == "," else "whole")
     table.refuse((flows.trips < 0).to_numpy(), trips, "is below zero.")
     return _once_each(table, flows, ["date", *ends])
-
-
-def drop_footnotes(table: Table, needed: list[int]) -> None:
-    """In a table without dates: units under the header, and totals and notes at the foot."""
-    aside = np.zeros(len(table.cells), bool)
-    for rows in (range(min(len(aside), 1)), range(len(aside) - 1, -1, -1)):
-        for row in rows:
-            texts = [table.cell(row, column) for column in range(len(table.header))]
-            lone = sum(map(bool, texts)) == 1 and len(needed) > 1
-            total = mentions_total(texts[0]) and fold(texts[0]).count(" ") == 0 and row == len(aside) - 1
-            units = row == 0 and not table.cells[row, needed].any() and not re.search(r"\d", "".join(texts))
-            if not (lone or total or units or texts[0].startswith("```")):
-                break
-            aside[row] = True
-    table.drop(aside, "a total or a note")
-    if not len(table.cells):
-        raise table.empty()
 
 
 def _measure(table: Table, column: int, name: str) -> np.ndarray:

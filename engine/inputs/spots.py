@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.coordinates import from_gcj02, looks_swapped
+from engine.inputs.footnotes import drop_footnotes
 from engine.inputs.limits import check_region
 from engine.inputs.numbers import read_number
-from engine.inputs.signals import drop_footnotes
 from engine.inputs.table import Table
 
 _DEGREES = re.compile(

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from engine.core.days import DAY, today_in
 from engine.core.region import WEATHER, Region
-from engine.inputs.held import today_in
 from engine.inputs.writing import to_workbook
 
 FIRST_DAYS = 56
@@ -20,7 +20,7 @@ COLUMNS = {
 def template(kind: str, region: Region | None = None) -> bytes:
     """With a region, the counts have a column for each spot and the days still lacking, and spots a row."""
     if kind == "visits":
-        yesterday = today_in(region.timezone if region else None) - pd.Timedelta(days=1)
+        yesterday = today_in(region.timezone if region else None) - DAY
         lacking = (yesterday - region.origin).days if region else FIRST_DAYS
         dates = pd.date_range(end=yesterday, periods=min(max(lacking, 1), 366))
         table = pd.DataFrame({"date": dates}).reindex(columns=["date", *_headers(region)])

@@ -6,17 +6,18 @@ import numpy as np
 import pandas as pd
 
 from engine.core.errors import InputError, unknown
-from engine.core.status import UNSTATED, Status
+from engine.core.status import STATUSES, UNSTATED, Status
+from engine.inputs.count_columns import hour_columns
 from engine.inputs.daily import to_days
 from engine.inputs.dates import Moments, dated_rows
 from engine.inputs.grid import Look
+from engine.inputs.keys import combine
 from engine.inputs.limits import check_region
 from engine.inputs.numbers import read_numbers, says_closed
 from engine.inputs.table import Table
-from engine.inputs.visit_columns import Columns, combine, find_columns, hour_columns, seconds_of
+from engine.inputs.visit_columns import Columns, find_columns, seconds_of
 from engine.inputs.words import CLOSED, fold, role_of
 
-STATUSES = [status.name.lower() for status in Status]
 STATUS_WORDS = {"open": UNSTATED, "ok": UNSTATED, "normal": UNSTATED, "soldout": Status.SOLD_OUT}
 
 

@@ -1,6 +1,5 @@
 """What jobs keep beside a region's models: the latest backtest of each model, and the studies."""
 
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from engine.core.folders import written_whole
 from engine.forecasters.shelf import Shelf
 
 
@@ -30,10 +30,8 @@ class Results:
         return found
 
     def keep_backtest(self, model: str, forecasts: pd.DataFrame, settings: Mapping[str, float]) -> None:
-        """It is written under a hidden name and then renamed, so a killed job leaves no half of one."""
         (folder := self.shelf.folder / "backtests").mkdir(parents=True, exist_ok=True)
         forecasts = forecasts.copy(deep=False)
         forecasts.attrs = {"settings": dict(settings)}
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".new-") as scratch:
-            forecasts.to_parquet(draft := Path(scratch, "draft"))
-            draft.replace(folder / f"{model}.parquet")
+        with written_whole(folder / f"{model}.parquet") as draft:
+            forecasts.to_parquet(draft)

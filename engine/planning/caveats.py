@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from engine.core.phrases import counted, listed
 from engine.core.region import Region
 from engine.core.status import Status
-from engine.inputs.table import listed
 from engine.planning.outlook import FRESH_DAYS, Outlook
 from engine.planning.plan import admissions
-from engine.planning.wording import counted, day
+from engine.planning.wording import day
 
 PROVISIONAL = "That year's days off are not announced yet, so the calendar is provisional."
 

@@ -8,8 +8,8 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from engine.core.errors import InputError, unknown
+from engine.core.phrases import listed
 from engine.core.region import WEATHER
-from engine.inputs.table import listed
 from engine.planning.checked import Checked, Number
 from engine.planning.wording import span
 

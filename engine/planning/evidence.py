@@ -6,15 +6,17 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
+from engine.core.days import DAY
 from engine.core.errors import unknown
-from engine.core.forecast import Forecast
+from engine.core.forecast import LIKELY
+from engine.core.phrases import counted
 from engine.core.region import Region
 from engine.forecasters.base import Forecaster
 from engine.planning.change import Change
-from engine.planning.outcome import LIKELY, Outcome
+from engine.planning.outcome import Outcome
 from engine.planning.precedents import Precedents
-from engine.planning.scenario import DAY, Scenario
-from engine.planning.wording import counted, more_or_fewer, percent, signed
+from engine.planning.scenario import Scenario
+from engine.planning.wording import more_or_fewer, percent, signed
 
 Basis = Literal["From the model", "Assumption", "No history", "Not used"]
 FEW_DAYS = 3
@@ -48,11 +50,10 @@ class Evidence:
     effect: float = np.nan
 
     @classmethod
-    def build(cls, change: Change, precedents: Precedents, model: Forecaster, baseline: Forecast) -> Self:
-        """`change` is from a scenario that is `fitted` to the region."""
-        past = precedents.like(change)
-        alone = Scenario(changes=(change,), diverted_pct=0)
-        effects = _effects(change, Outcome.build(alone, precedents.region, model, baseline))
+    def build(cls, outcome: Outcome, precedents: Precedents, model: Forecaster) -> Self:
+        """From the outcome of the change `alone`."""
+        (change,) = outcome.scenario.changes
+        past, effects = precedents.like(change), _effects(change, outcome)
         if change.is_assumption:
             return cls(change, "Assumption", past, () if any(effects) else (IDLE,), *effects)
 
@@ -109,10 +110,15 @@ class Evidence:
 
 def weigh(outcome: Outcome, region: Region, model: Forecaster) -> list[Evidence]:
     """The evidence for each change of a scenario."""
-    precedents = Precedents(region)
-    return [
-        Evidence.build(change, precedents, model, outcome.baseline) for change in outcome.scenario.changes
-    ]
+    precedents, changes = Precedents(region), outcome.scenario.changes
+    if len(changes) == 1 and not outcome.diverted.any():
+        return [Evidence.build(outcome, precedents, model)]
+    outcomes = (Outcome.build(alone(change), region, model, outcome.baseline) for change in changes)
+    return [Evidence.build(each, precedents, model) for each in outcomes]
+
+
+def alone(change: Change) -> Scenario:
+    return Scenario(changes=(change,), diverted_pct=0)
 
 
 def _word(name: str) -> str:

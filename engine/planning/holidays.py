@@ -7,10 +7,10 @@ import pandas as pd
 
 from engine.core.ahead import LONGEST_HORIZON
 from engine.core.calendar import Calendar
+from engine.core.days import DAY
 from engine.core.errors import InputError, unknown
 from engine.core.region import Region
 from engine.inputs.words import fold
-from engine.planning.scenario import DAY
 
 LONG_BREAK = 4
 # Lunar festivals move by up to a month from one year to the next.

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from engine.core.calendar import Calendar
-from engine.core.forecast import Forecast
+from engine.core.days import DAY
+from engine.core.forecast import LIKELY, Forecast
+from engine.core.phrases import counted
 from engine.core.region import Region
 from engine.planning.holidays import breaks_between
-from engine.planning.outcome import LIKELY
 from engine.planning.plan import admissions
-from engine.planning.scenario import DAY
-from engine.planning.wording import counted, span
+from engine.planning.wording import span
 
 WEEKS_BACK = (52, 53, 51, 54, 50)
 # A spot with fewer of its days counted has no average worth comparing.

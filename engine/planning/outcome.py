@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.core.ahead import Ahead
 from engine.core.errors import InputError
-from engine.core.forecast import QUANTILES, Forecast
+from engine.core.forecast import LIKELY, QUANTILES, Forecast
 from engine.core.region import Region
 from engine.core.spans import HORIZON
 from engine.forecasters.base import Forecaster
@@ -16,7 +16,6 @@ from engine.planning.diversion import Links, ceilings
 from engine.planning.scenario import Scenario
 
 MOST_CALENDARS = 20
-LIKELY = list(QUANTILES).index("q50")
 
 
 @dataclass(frozen=True, eq=False)

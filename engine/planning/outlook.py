@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.core.forecast import Forecast
-from engine.core.region import Day, Region
+from engine.core.days import DAY, Day
+from engine.core.forecast import LIKELY, Forecast
+from engine.core.region import Region
 from engine.core.spans import HORIZON
-from engine.planning.scenario import DAY
 from engine.planning.totals import Window
 from engine.planning.usual import usual_counts
 
@@ -26,11 +26,6 @@ FEWEST_EXTRA = 10
 TOTALS = {"likely": "expected", "high": "plan_for"}
 # The most pressing first.
 LEVELS = ("crowded", "busy", "quiet", "calm", "closed", "unknown")
-
-
-def today(region: Region) -> pd.Timestamp:
-    """The date in the region's time zone, or on this machine if it has none."""
-    return pd.Timestamp(pd.Timestamp.now(region.timezone).date())
 
 
 def first_day(region: Region, now: pd.Timestamp) -> pd.Timestamp:
@@ -110,7 +105,7 @@ class Outlook:
     @property
     def lacking(self) -> pd.Index:
         """The spots with no forecast, which no total holds."""
-        return self.forecast.spot_ids[np.isnan(self.forecast.demand[..., 1]).all(axis=0)]
+        return self.forecast.spot_ids[np.isnan(self.forecast.demand[..., LIKELY]).all(axis=0)]
 
     def total(self, start: Day, end: Day, spots: Sequence[str] | None = None) -> pd.Series:
         """`low`, `expected` and `plan_for` of the sum. The expected figure is the sum of those on show."""

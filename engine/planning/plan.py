@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from engine.core.errors import InputError
-from engine.core.forecast import Coupling, Forecast
+from engine.core.forecast import LIKELY, Coupling, Forecast
 from engine.core.region import Region
 from engine.core.status import Status
 from engine.planning.scenario import Scenario
@@ -88,7 +88,7 @@ class Plan(BaseModel):
         """
         frozen, window = self.forecast, Window(self.dates, spots)
         actual = admissions(region).reindex(index=frozen.dates, columns=frozen.spot_ids).to_numpy()
-        actual = np.where(np.isnan(frozen.demand[..., 1]), np.nan, actual)
+        actual = np.where(np.isnan(frozen.demand[..., LIKELY]), np.nan, actual)
         counted = replace(frozen, demand=np.where(np.isnan(actual)[..., None], np.nan, frozen.demand))
         table = window.totals(counted, by).assign(actual=window.sums(frozen, actual, by))
         inside = (table.actual >= np.floor(table.low)) & (table.actual <= np.ceil(table.high))

@@ -16,10 +16,10 @@ from engine.features.statistics import mean
 from engine.planning.change import WEATHER_WORDS, Change
 from engine.planning.holidays import LONG_BREAK
 from engine.planning.scenario import Scenario
+from engine.planning.usual import usual_in_hindsight
 from engine.reviews.alignment import daily_sentiment, review_weight
 from engine.reviews.reader import ReviewReader
 
-WEEKS_AROUND = (-4, -3, -2, -1, 1, 2, 3, 4)
 NEAR = {"temp_c": 3, "humidity_pct": 10, "wind_kmh": 10, SENTIMENT: 0.25}
 
 
@@ -51,12 +51,7 @@ class Precedents:
 
     @cached_property
     def usual(self) -> np.ndarray:
-        """The median count of the same weekday in the four weeks either side, holidays aside: [day, spot]."""
-        counts = np.where(self.ordinary, self.region.counts, np.nan)
-        around = np.sort([shift(counts, 7 * weeks) for weeks in WEEKS_AROUND], axis=0)
-        known = (~np.isnan(around)).sum(axis=0)
-        middle = np.take_along_axis(around, np.stack([(known - 1) // 2, known // 2]), 0).mean(axis=0)
-        return np.where((known >= 3) & (middle > 0), middle, np.nan)
+        return usual_in_hindsight(np.where(self.ordinary, self.region.counts, np.nan))
 
     @cached_property
     def sentiment(self) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.ahead import SENTIMENT, Ahead
+from engine.core.forecast import LIKELY
 from engine.core.region import WEATHER, Region
 from engine.forecasters.base import Forecaster
 from engine.planning.usual import departures
@@ -37,7 +38,7 @@ class Causes:
 
         def ask(history: Region, assumed: Ahead) -> pd.DataFrame:
             forecast = model.predict(history, assumed)
-            return pd.DataFrame(1 + forecast.demand[..., 1], forecast.dates, forecast.spot_ids)
+            return pd.DataFrame(1 + forecast.demand[..., LIKELY], forecast.dates, forecast.spot_ids)
 
         others = {cause: ask(past, rest) for cause, past, rest in _counterfactuals(model, region, ahead)}
         whole = ask(region, ahead) if others else None

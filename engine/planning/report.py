@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.ahead import Ahead
+from engine.core.days import DAY
 from engine.core.errors import InputError
 from engine.core.forecast import Forecast
 from engine.core.region import Region
@@ -18,9 +19,9 @@ from engine.planning.evidence import Evidence, weigh
 from engine.planning.holidays import Break
 from engine.planning.last_year import LastYear
 from engine.planning.outcome import Outcome, check_reach, horizon
-from engine.planning.outlook import Outlook, first_day, today
+from engine.planning.outlook import Outlook, first_day
 from engine.planning.plan import admissions
-from engine.planning.scenario import DAY, Scenario
+from engine.planning.scenario import Scenario
 from engine.planning.totals import Window
 from engine.planning.wording import span
 
@@ -48,7 +49,7 @@ class Report:
         made: pd.Timestamp | None = None,
     ) -> Self:
         """`period` is a holiday or so many days from `made`, today; else the scenario's days or two weeks."""
-        made = made or today(region)
+        made = made or region.today
         if isinstance(period, Break):
             title, dates = period.title, period.dates
         elif scenario and period is None:

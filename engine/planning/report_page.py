@@ -6,6 +6,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from engine.core.phrases import counted
 from engine.planning import wording
 from engine.planning.report import Report
 from engine.planning.totals import Window
@@ -21,7 +22,7 @@ def to_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.globals |= dict(inspect.getmembers(wording, inspect.isfunction), known=pd.notna)
+    pages.globals |= dict(inspect.getmembers(wording, inspect.isfunction), counted=counted, known=pd.notna)
     days, attention = report.days, report.outlook.attention
     pressing = attention[attention.level.isin(["crowded", "busy"])].join(report.region.spots["name"])
     return pages.get_template("report.html").render(

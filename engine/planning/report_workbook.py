@@ -50,7 +50,7 @@ def to_excel(report: Report) -> bytes:
     if report.outcome:
         compared = Window(report.dates).compare(report.outcome, "spot_id")
         sheets["Scenario"] = _titled(compared.assign(name=names), SCENARIO)
-    marks = {"Data": "simulated"} if report.region.simulated else {}
+    marks = {name.capitalize(): text for name, text in report.region.label.items()}
     return to_workbook(
         {"Summary": _summary(report)} | {title: sheet.assign(**marks) for title, sheet in sheets.items()}
     )

@@ -9,7 +9,9 @@ from pydantic import Field
 
 from engine.core.ahead import LONGEST_HORIZON
 from engine.core.calendar import Calendar, Event
+from engine.core.days import DAY
 from engine.core.errors import InputError
+from engine.core.festivals import DAY_OFF
 from engine.core.region import Region
 from engine.core.spans import HORIZON
 from engine.inputs.matching import SpotIndex
@@ -18,11 +20,8 @@ from engine.planning.change import LONGEST_NAME, Change
 from engine.planning.checked import Checked, Number
 
 MOST_CHANGES = 400
-DAY = pd.Timedelta(days=1)
 # People plan from the reviews of the last few days, so a mood works on after it has passed.
 SENTIMENT_REACH = 4 * DAY
-# The calendar takes a day of this name for part of the festival beside it, and not for a new one.
-DAY_OFF = "Day off"
 
 
 class Scenario(Checked):

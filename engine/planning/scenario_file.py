@@ -1,15 +1,14 @@
 """A scenario as a TOML file."""
 
-import json
 import re
 import tomllib
 from datetime import date, datetime
 from typing import Any
 
+import tomli_w
+
 from engine.core.errors import InputError
-from engine.inputs.delimited import decode
-from engine.inputs.files import File, content_of
-from engine.inputs.options import Options
+from engine.inputs.files import File, content_of, read_text
 from engine.planning.change import Change
 from engine.planning.scenario import MOST_CHANGES, Scenario, located
 
@@ -18,14 +17,11 @@ LARGEST_MB = 4
 
 def read_scenario(file: File, country: str | None = None) -> Scenario:
     """Read a file as an editor saved it. One that states no name is named after the file."""
-    if len(content := content_of(file)) > LARGEST_MB * 2**20:
+    if len(content_of(file)) > LARGEST_MB * 2**20:
         raise InputError(f"{file.name} is too large for a scenario file: the limit is {LARGEST_MB} MB.")
-    try:
-        text = decode(file.name, content, Options(country=country)).decode()
-    except InputError:
-        raise InputError(f"{file.name} is not a text file. Save the scenario as plain text.") from None
+    text = read_text(file, country)
     with located(file.name):
-        return from_toml("\n".join(re.split(r"\r\n?|\n", text.replace("\xa0", " "))), file.stem)
+        return from_toml(text, file.stem)
 
 
 def from_toml(text: str, name: str = "Scenario") -> Scenario:
@@ -52,9 +48,7 @@ def from_toml(text: str, name: str = "Scenario") -> Scenario:
 def to_toml(scenario: Scenario) -> str:
     tables = [{"name": scenario.name, "diverted_pct": scenario.diverted_pct}]
     tables += [change.model_dump(exclude_defaults=True) for change in scenario.changes]
-    return "\n[[change]]\n".join(
-        "".join(f"{key} = {_spell(value)}\n" for key, value in table.items()) for table in tables
-    )
+    return "\n[[change]]\n".join(map(tomli_w.dumps, tables))
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -87,12 +81,3 @@ def _read_day(key: str, value: object) -> date:
     except ValueError:
         pass
     raise InputError(f"{key} is {value!r:.60}, but should be a date with the year first, such as 2027-05-01.")
-
-
-def _spell(value: object) -> str:
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    # TOML spells text, lists and numbers as JSON does, but for this one character.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from engine.core.ahead import LONGEST_HORIZON
+from engine.core.days import DAY
 from engine.core.region import Region
 from engine.planning.change import Change
 from engine.planning.holidays import Break, next_long_break
-from engine.planning.scenario import DAY, Scenario
+from engine.planning.scenario import Scenario
 
 # Temperatures are daily means, as in the weather records.
 WEATHER_PRESETS: dict[str, dict[str, float]] = {

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from engine.core.forecast import QUANTILES, Forecast
-from engine.planning.outcome import LIKELY, Outcome
+from engine.core.forecast import LIKELY, QUANTILES, Forecast
+from engine.planning.outcome import Outcome
 
 By = Literal["date", "spot_id", "all"]
 SUMMED = {"date": (-1,), "spot_id": (-2,), "all": (-2, -1)}

@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from engine.core.days import DAY
 from engine.core.region import Region
+from engine.core.trailing import shift
 
 WEEKS = 8
+WEEKS_AROUND = (-4, -3, -2, -1, 1, 2, 3, 4)
 SHOCK_SHARE = 0.1
 KINDS = ("normal", "holiday", "shock")
 
@@ -15,13 +18,24 @@ def usual_counts(region: Region, dates: pd.DatetimeIndex) -> pd.DataFrame:
 
     For a day after the last count, those are the last eight weeks that were counted.
     """
-    after = pd.Timedelta(days=1) + region.origin
+    after = DAY + region.origin
     span = pd.date_range(min(dates[0], after) - pd.Timedelta(weeks=WEEKS), after + pd.Timedelta(days=6))
     counts = pd.DataFrame(region.counts, region.dates, region.spot_ids).reindex(span)
     counts.loc[region.calendar.days(span).in_break] = np.nan
     weeks = pd.concat(counts[day::7].rolling(WEEKS, min_periods=1).median().shift() for day in range(7))
     beyond = pd.to_timedelta(np.maximum((dates - after).days, 0) // 7 * 7, "D")
     return weeks.reindex(dates - beyond).set_axis(dates)
+
+
+def usual_in_hindsight(counts: np.ndarray) -> np.ndarray:
+    """[day, spot]: the median of that weekday in the four weeks either side.
+
+    An outlook has only the weeks before. To measure an effect, both sides keep the season out of it.
+    """
+    around = np.sort([shift(counts, 7 * weeks) for weeks in WEEKS_AROUND], axis=0)
+    known = (~np.isnan(around)).sum(axis=0)
+    middle = np.take_along_axis(around, np.stack([(known - 1) // 2, known // 2]), 0).mean(axis=0)
+    return np.where((known >= 3) & (middle > 0), middle, np.nan)
 
 
 def departures(region: Region, dates: pd.DatetimeIndex) -> pd.DataFrame:

@@ -55,8 +55,3 @@ def turned_away(count: float, diverted: float, diverted_pct: float) -> str:
         return ""
     moved = diverted_and_lost(count, diverted)
     return f"{round(count):,} are turned away. If {diverted_pct:g}% try another spot: {moved}."
-
-
-def counted(number: int, thing: str) -> str:
-    """1 day, 2 days."""
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

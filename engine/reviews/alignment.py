@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from engine.core.days import day_numbers
 from engine.core.errors import InputError
-from engine.core.region import Region, day_numbers
+from engine.core.region import Region
 
 EPSILON = 1e-8
 LONGEST_WINDOW = 90

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.core.folders import cache_folder
+from engine.core.folders import cache_folder, written_whole
 
 # Raise it with any change to the vectors or to the files.
 FORMAT = 1
@@ -50,10 +50,8 @@ class EmbeddingCache:
         part = np.empty(len(texts), [("key", "<i8"), ("vector", "<f2", vectors.shape[1:])])
         part["key"], part["vector"] = _keys(texts), vectors
         self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.folder / f"{uuid.uuid4().hex}.draft"
-        with draft.open("wb") as file:
-            np.save(file, part)
-        draft.replace(draft.with_suffix(".npy"))
+        with written_whole(self.folder / f"{uuid.uuid4().hex}.npy") as draft:
+            np.save(draft, part)
 
     def _parts(self) -> Iterator[np.ndarray]:
         for path in sorted(self.folder.glob("*.npy")):

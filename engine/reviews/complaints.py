@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from engine.core.region import Region, day_numbers
+from engine.core.days import day_numbers
+from engine.core.region import Region
 from engine.core.trailing import trailing_sum
-from engine.reviews.topics import RECENT
+from engine.reviews.topics import ages
 
 WEEK = 7
 FEWEST_REVIEWS = 3
@@ -51,7 +52,7 @@ def complaint_trends(reviews: pd.DataFrame) -> pd.DataFrame:
     `recent` counts those of the last 90 days of reviews, and `before` those of the 90 days before. `trend` is
     "growing" or "easing" where their share of all reviews moved by more than chance, and else "steady".
     """
-    age = (reviews.date.max() - reviews.date) // RECENT
+    age = ages(reviews)
     recent, before = (
         ((reviews.sentiment < 0) & (age == span)).groupby(reviews.topic).sum() for span in (0, 1)
     )

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from engine.core.days import Day
 from engine.core.errors import InputError, unknown
-from engine.core.region import Day, Region
+from engine.core.region import Region
 from engine.reviews.alignment import PAPER, Alignment, ReviewWindows
 
 

@@ -32,10 +32,15 @@ def assign_topics(region: Region, scores: np.ndarray) -> pd.DataFrame:
     return region.reviews.assign(sentiment=scores, topic=topic, match=best)[has_text(region)]
 
 
+def ages(reviews: pd.DataFrame) -> pd.Series:
+    """0 for a review of the last 90 days that have any, 1 for one of the 90 before, and so on."""
+    return (reviews.date.max() - reviews.date) // RECENT
+
+
 def topic_summary(reviews: pd.DataFrame) -> pd.DataFrame:
     """For each `topic` of `assign_topics`, commonest first: `reviews`, `share`, `sentiment`, `complaints`
     and `complaint_change`: its complaints' share of the last 90 days' reviews, less that of the 90 before."""
-    age = (reviews.date.max() - reviews.date) // RECENT
+    age = ages(reviews)
     complaints = (reviews.sentiment < 0).groupby([reviews.topic, age]).sum().unstack(fill_value=0)
     rates = (complaints / age.value_counts()).reindex(columns=[0, 1])
     summary = _totals(reviews, ["topic"])

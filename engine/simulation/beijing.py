@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.calendar import Calendar, Event
+from engine.core.days import today_in
 from engine.core.region import Region
 from engine.core.spans import HORIZON
 from engine.simulation.counters import weekly_closure
@@ -39,7 +40,7 @@ def beijing(today: date | None = None) -> Region:
 
     Whole years are simulated and then cut, so the history stays the same from one day to the next.
     """
-    today = today or pd.Timestamp.now(TIMEZONE).date()
+    today = today or today_in(TIMEZONE).date()
     years = range(today.year - 3, today.year + 2)
     end = date(years[-1], 12, 31)
     recipe = Recipe(

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.core.calendar import FESTIVAL_REACH
+from engine.core.festivals import FESTIVAL_REACH
 from engine.core.trailing import shift
 from engine.simulation.recipe import Dice, Recipe, stated
 from engine.simulation.seasons import Seasons

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.calendar import Calendar, Event
+from engine.core.festivals import DAY_OFF
 from engine.core.region import SPOT_COLUMNS, Region
 from engine.core.status import UNSTATED
 from engine.core.trailing import shift
@@ -157,5 +158,5 @@ def _draw_events(recipe: Recipe, dates: pd.DatetimeIndex, spots: pd.Index) -> tu
             start: date = dates[first].date()
             events.append(Event(start, dates[first + length].date(), name, "event", spot))
     for day in dates[dice.integers(recipe.days, size=dice.poisson(dice.chance(0.4) * recipe.days / 80))].date:
-        events.append(Event(day, day, "Day off", "holiday"))
+        events.append(Event(day, day, DAY_OFF, "holiday"))
     return tuple(events)

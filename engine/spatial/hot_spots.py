@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from engine.core.days import Day
 from engine.core.errors import InputError
-from engine.core.region import Day, Region
+from engine.core.region import Region
 from engine.core.trailing import trailing_mean
 from engine.spatial.panel import FEWEST_SPOTS, NoSpatialModel
 from engine.spatial.weights import Weighting

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import linalg, sparse
 
 from engine.core.errors import InputError
+from engine.core.phrases import listed
 from engine.core.region import WEATHER, Region
 from engine.spatial.moran import centre
 from engine.spatial.weights import Weighting
@@ -135,9 +136,7 @@ def _usable_spots(
     def keep(usable: np.ndarray, fault: str) -> Region:
         if usable.all():
             return region
-        names = region.spots["name"][~usable].tolist()
-        more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-        notes.append(f"Left out for {fault}: {', '.join(names[:5])}{more}.")
+        notes.append(f"Left out for {fault}: {listed(region.spots['name'][~usable].tolist(), most=5)}.")
         return region.select(region.spot_ids[usable])
 
     varied = (counts.count() >= FEWEST_DAYS) & (counts.max() > counts.min())

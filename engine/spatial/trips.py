@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.core.region import Region, day_numbers
+from engine.core.days import day_numbers
+from engine.core.region import Region
 
 RECENT_DAYS = 56
 

@@ -1,12 +1,12 @@
 """A whole workspace, models included, as one zip file."""
 
 import shutil
-import tempfile
 import zipfile
 import zlib
 from pathlib import Path
 
 from engine.core.errors import InputError
+from engine.core.folders import written_whole
 from engine.workspace import database
 
 MODELS = "models"
@@ -21,19 +21,18 @@ def write_backup(folder: Path, target: Path) -> None:
         raise InputError(f"{target} is inside the workspace. Keep a backup somewhere else.")
     if target.exists() and not _is_backup(target):
         raise InputError(f"{target} exists and is not a backup. Choose another name.")
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
-        copy, packed = Path(scratch, database.FILE_NAME), Path(scratch, "backup.zip")
+    with written_whole(target) as packed:
+        copy = packed.with_name(f"{packed.name}.sqlite")
         with database.reading(folder / database.FILE_NAME) as source, database.connect(copy, "rwc") as db:
             source.backup(db)
         with zipfile.ZipFile(
             packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
         ) as archive:
-            archive.write(copy, copy.name)
+            archive.write(copy, database.FILE_NAME)
             for path in sorted((folder / MODELS).rglob("*")):
                 # The hidden folders hold jobs and what they have half written.
                 if not any(part.startswith(".") for part in path.relative_to(folder).parts):
                     archive.write(path, path.relative_to(folder))
-        packed.replace(target)
 
 
 def unpack_backup(backup: Path, folder: Path) -> None:

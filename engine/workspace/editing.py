@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from engine.core.calendar import Event
+from engine.core.days import Day
 from engine.core.errors import InputError, unknown
-from engine.core.region import SPOT_COLUMNS, Day
-from engine.core.status import UNSTATED, Status
+from engine.core.region import SPOT_COLUMNS
+from engine.core.status import STATUSES, UNSTATED, Status
 from engine.inputs.about import About
 from engine.inputs.events import to_events, to_table
 from engine.inputs.limits import check_region
-from engine.inputs.visits import STATUSES
 from engine.inputs.words import fold
 from engine.workspace import counts, database, rows
 from engine.workspace.series import Cells, day_span

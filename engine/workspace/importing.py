@@ -9,12 +9,12 @@ from sqlite3 import Connection
 import numpy as np
 import pandas as pd
 
+from engine.core.days import today_in
 from engine.core.errors import InputError
 from engine.core.region import SPOT_COLUMNS
 from engine.inputs.about import About
 from engine.inputs.files import File
 from engine.inputs.folder import read_files
-from engine.inputs.held import today_in
 from engine.inputs.limits import check_region
 from engine.inputs.options import KINDS, Options
 from engine.inputs.reading import Choices, Reading, read_file

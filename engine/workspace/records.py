@@ -6,10 +6,10 @@ import pandas as pd
 
 from engine.core.errors import InputError, unknown
 from engine.workspace import database
-from engine.workspace.rows import DAY, records
+from engine.workspace.rows import DATE, records
 
-FORECAST_COLUMNS = {"origin": DAY, "date": DAY, "spot_id": "str", "q10": float, "q50": float, "q90": float}
 LONGEST_NAME = 200
+FORECAST_COLUMNS = {"origin": DATE, "date": DATE, "spot_id": "str", "q10": float, "q50": float, "q90": float}
 
 
 class Records:

@@ -9,13 +9,13 @@ import pandas as pd
 
 from engine.core.region import SPOT_COLUMNS
 
-DAY = "datetime64[us]"
+DATE = "datetime64[us]"
 COLUMNS = {
-    "reviews": {"date": DAY, "spot_id": "str", "text": "str", "rating": "float64"},
-    "flows": {"date": DAY, "from_spot_id": "str", "to_spot_id": "str", "trips": "float64"},
+    "reviews": {"date": DATE, "spot_id": "str", "text": "str", "rating": "float64"},
+    "flows": {"date": DATE, "from_spot_id": "str", "to_spot_id": "str", "trips": "float64"},
     "events": {
-        "start": DAY,
-        "end": DAY,
+        "start": DATE,
+        "end": DATE,
         "name": "str",
         "kind": "str",
         "spot_id": "str",

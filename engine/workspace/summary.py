@@ -6,7 +6,7 @@ from typing import Self
 
 import pandas as pd
 
-from engine.inputs.table import listed
+from engine.core.phrases import listed
 
 
 @dataclass(frozen=True)

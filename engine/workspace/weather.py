@@ -12,7 +12,6 @@ import pandas as pd
 from engine.core.errors import InputError
 from engine.core.region import WEATHER, Region
 from engine.core.run import Progress, Reporter
-from engine.inputs.held import today_in
 from engine.inputs.open_meteo import (
     CALLS_A_MINUTE,
     FIRST_RECORD,
@@ -113,7 +112,7 @@ def _batches(places: list[Place], days: int) -> Iterator[list[Place]]:
 
 def _missing_spans(db: Connection, region: Region, spots: dict[Place, list[str]]) -> dict[Span, list[Place]]:
     """The runs of days for which a place has neither the record nor all of the user's own figures."""
-    end = today_in(region.timezone) - pd.Timedelta(days=RECORD_DELAY)
+    end = region.today - pd.Timedelta(days=RECORD_DELAY)
     dates = pd.date_range(max(region.dates[0], FIRST_RECORD), end, unit="us")
     have = np.zeros((len(dates), len(region.spots)), bool)
     for table in (

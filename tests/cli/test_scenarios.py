@@ -26,7 +26,7 @@ def run(command):
 
 
 def on(monkeypatch, day):
-    monkeypatch.setattr("engine.planning.outlook.today", lambda region: pd.Timestamp(day))
+    monkeypatch.setattr("engine.core.region.today_in", lambda timezone: pd.Timestamp(day))
 
 
 def test_a_scenario_is_forecast_beside_the_baseline_with_its_evidence():

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from engine.core.calendar import Event
+from engine.core.days import today_in
 from engine.core.status import Status
 from engine.inputs.about import About
-from engine.inputs.held import today_in
 from engine.workspace.store import Workspace
 from tests.regions import region_of, weekly
 from tests.weather_service import serving

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
+from engine.core.days import today_in
 from engine.core.errors import InputError
 from engine.inputs.files import Upload
 from engine.inputs.frames import read_frames
-from engine.inputs.held import today_in
 from engine.inputs.options import KINDS
 from engine.inputs.reading import read_file
 from engine.inputs.templates import template

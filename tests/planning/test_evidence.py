@@ -7,7 +7,8 @@ import pytest
 
 from engine.core.calendar import Event
 from engine.forecasters.last_week import LastWeek
-from engine.planning.evidence import Evidence
+from engine.planning.evidence import Evidence, alone
+from engine.planning.outcome import Outcome
 from engine.planning.precedents import Precedents
 from tests.planning.changes import change
 from tests.regions import predict, region_of, weekly
@@ -26,7 +27,9 @@ def plain():
 
 
 def weigh(one, region, model):
-    return Evidence.build(one, Precedents(region), model, predict(model, region))
+    return Evidence.build(
+        Outcome.build(alone(one), region, model, predict(model, region)), Precedents(region), model
+    )
 
 
 def test_the_most_similar_wet_days_come_first_with_what_happened(plain):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.core.forecast import Forecast
 from engine.planning.exports import daily_table, to_geojson
-from engine.planning.outlook import Outlook, days_needed, first_day, staff, today
+from engine.planning.outlook import Outlook, days_needed, first_day, staff
 from tests.regions import region_of, weekly
 
 SPOTS = pd.DataFrame(
@@ -40,7 +40,7 @@ def test_the_outlook_starts_today_unless_the_counts_are_two_months_old(age, star
 
 
 def test_today_is_the_regions_own():
-    west, east = (today(replace(REGION, timezone=zone)) for zone in ("Etc/GMT+11", "Etc/GMT-13"))
+    west, east = (replace(REGION, timezone=zone).today for zone in ("Etc/GMT+11", "Etc/GMT-13"))
     assert east - west == DAY
 
 

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.calendar import Event
+from engine.core.days import today_in
 from engine.core.errors import InputError
 from engine.core.status import UNSTATED, Status
 from engine.inputs.about import About
 from engine.inputs.files import Upload
 from engine.inputs.folder import read_folder
-from engine.inputs.held import today_in
 from engine.workspace import importing
 from engine.workspace.store import Workspace
 

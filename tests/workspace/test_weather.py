@@ -45,7 +45,7 @@ def test_a_later_fetch_asks_only_for_new_days_and_the_record_replaces_the_foreca
     workspace.fetch_weather(server.client)
     assert temperatures(workspace, -8, -6) == [10, 20]
     server.recorded, server.forecast = day(0), 25
-    monkeypatch.setattr(weather, "today_in", lambda timezone: day(2))
+    monkeypatch.setattr("engine.core.region.today_in", lambda timezone: day(2))
     workspace.fetch_weather(server.client)
     assert [server.asked[-1][1][key] for key in ("start_date", "end_date")] == [
         f"{day(n):%F}" for n in (-7, -4)

@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import plotly.io
 
+from engine.core.folders import written_whole
 from engine.inputs.writing import write_csv
 
 DECIMALS = 4
@@ -34,9 +35,8 @@ class StudyResult:
             "conditions": self.conditions,
             "notes": self.notes,
         }
-        draft = folder / f"{self.name}.part"
-        draft.write_text(json.dumps(content), encoding="utf-8")
-        draft.replace(folder / f"{self.name}.json")
+        with written_whole(folder / f"{self.name}.json") as draft:
+            draft.write_text(json.dumps(content), encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path, name: str) -> Self | None:

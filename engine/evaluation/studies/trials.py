@@ -1,6 +1,5 @@
 """One run of a study: a variant of a model, with one seed, through the backtest."""
 
-import os
 import threading
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any, Literal, Self
 import pandas as pd
 
 from engine.core.errors import InputError
+from engine.core.folders import written_whole
+from engine.core.phrases import counted
 from engine.core.region import Region
 from engine.core.run import Progress, Run
 from engine.core.spans import SHORTEST_HISTORY, require_history
@@ -42,7 +43,7 @@ class Budget:
     def __str__(self) -> str:
         epochs = f"an epoch cap of {self.epochs}" if self.epochs else "full training"
         days = f"the last {self.days:,} days" if self.days else "all days"
-        return f"{self.seeds} seed{'s' * (self.seeds > 1)}, {epochs}, on {days} before the test"
+        return f"{counted(self.seeds, 'seed')}, {epochs}, on {days} before the test"
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,10 @@ class Outcome:
     curve: list[dict[str, Any]] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
-        table, draft = self.forecasts.copy(), path.with_suffix(f".{os.getpid()}.part")
+        table = self.forecasts.copy()
         table.attrs["curve"] = self.curve
-        table.to_parquet(draft)
-        draft.replace(path)
+        with written_whole(path) as draft:
+            table.to_parquet(draft)
 
     @classmethod
     def load(cls, path: Path) -> Self:
