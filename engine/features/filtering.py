@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from engine.core.trailing import shift, trailing_mean, trailing_sum
-from engine.features.kernels import Factors
+from engine.features.kernels import Factorised
 
-BLOCK = 64
+BLOCK = 32
 FRESH_START = 56
 SURPRISE_LIMIT = 2.5
 
@@ -23,13 +23,13 @@ class Filtered:
     expected back next year. After a long gap, the level starts afresh.
     """
 
-    factors: Factors
+    factors: Factorised
     expected: np.ndarray
     surprises: np.ndarray
     anchors: np.ndarray
 
     @classmethod
-    def run(cls, factors: Factors, values: np.ndarray, sold_out: np.ndarray) -> Self:
+    def run(cls, factors: Factorised, values: np.ndarray, sold_out: np.ndarray) -> Self:
         """Filter log counts `values` [day, spot], NaN where masked."""
         days, known = len(values), ~np.isnan(values)
         free = np.where(sold_out, np.nan, values)
@@ -37,32 +37,35 @@ class Filtered:
         restart = known & (shift(trailing_sum(known, FRESH_START), 1, 0) == 0)
         width = factors.spread[:, :days] / np.median(factors.spread[:, :days], axis=1, keepdims=True)
         counted = known & ~restart
-        high = width.T[:, :, None] * (SURPRISE_LIMIT * usual * counted).astype(np.float32)[:, None]
+        high = width.T.copy()[:, :, None] * (SURPRISE_LIMIT * usual * counted).astype(np.float32)[:, None]
         low, seen = -high, np.nan_to_num(values).astype(np.float32)
-        sell_outs = set(np.flatnonzero(sold_out.any(axis=1)).tolist())
-
         lenders = (counted / (counted.sum(axis=1, keepdims=True) + 0.5)).astype(np.float32)
-        gains, gaps = factors.gains, set(np.flatnonzero(~counted.all(axis=1)).tolist())
+        absent = (~counted).astype(np.float32)
+        sell_outs, gaps, restarts = (flags.any(axis=1).tolist() for flags in (sold_out, absent, restart))
+
+        gains = factors.gains
         expected, surprises, anchors = np.zeros((3, len(gains), *values.shape), np.float32)
-        anchor, restarts = anchors[:, 0].copy(), set(np.flatnonzero(restart.any(axis=1)).tolist())
         for start in range(0, days, BLOCK):
             block = slice(start, min(start + BLOCK, days))
-            expected[:, block] = gains[:, block, :start] @ surprises[:, :start] + anchor[:, None]
-            anchors[:, block] = anchor[:, None]
-            for day in range(block.start, block.stop):
-                today = expected[:, day]
-                today += (gains[:, day, None, start:day] @ surprises[:, start:day])[:, 0]
-                miss = seen[day] - today
-                if day in sell_outs:
+            earlier = gains[:, block, :start] @ surprises[:, :start]
+            anchors[:, block] = anchors[:, start - 1, None]
+            # A row holds its day's miss by the earlier blocks until its turn, and its surprise after that.
+            rows, itself = surprises[:, block], np.eye(block.stop - start, dtype=np.float32)
+            rows[:] = seen[block] - earlier - anchors[:, block]
+            within = gains[:, block, block] - itself
+            steps = (itself - within).swapaxes(0, 1)[:, :, None]
+            for day, step, surprise in zip(range(start, days), steps, rows.swapaxes(0, 1), strict=False):
+                miss = (step @ rows)[:, 0]
+                if sell_outs[day]:
                     miss = np.where(sold_out[day], _beyond_cap(miss, usual[day]), miss)
-                np.minimum(np.maximum(miss, low[day]), high[day], out=surprises[:, day])
-                if day in gaps:
-                    surprises[:, day] += (surprises[:, day] @ lenders[day])[:, None] * ~counted[day]
-                if day in restarts:
-                    jump = (miss - surprises[:, day]) * restart[day]
-                    anchor += jump
-                    expected[:, day : block.stop] += jump[:, None]
-                    anchors[:, day : block.stop] = anchor[:, None]
+                np.minimum(np.maximum(miss, low[day]), high[day], out=surprise)
+                if gaps[day]:
+                    surprise += np.multiply.outer(surprise.dot(lenders[day]), absent[day])
+                if restarts[day]:
+                    jump = ((miss - surprise) * restart[day])[:, None]
+                    anchors[:, day : block.stop] += jump
+                    surprises[:, day + 1 : block.stop] -= jump
+            expected[:, block] = earlier + within @ rows + anchors[:, block]
         return cls(factors, expected, surprises, anchors)
 
     def project(self, origins: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -12,7 +12,9 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import linalg
 
-from engine.core.calendar import FESTIVAL_REACH, Calendar
+from engine.core.calendar import Calendar
+from engine.core.days import DAY
+from engine.core.festivals import FESTIVAL_REACH
 from engine.features.calendar import calendar_signals
 
 YEAR = 365.25
@@ -20,7 +22,7 @@ YEAR = 365.25
 WEEK = {"free_evening": 0.7, "eve": 0.4, "bridge": 0.4, "makeup": 0.5, "school_break": 0.4}
 BREAK = {
     "weekday_off": 0.5,
-    "in_break": 0.25,
+    "in_break": 0.1,
     "long_break": 1.1,
     "break_first": 0.7,
     "break_last": 0.6,
@@ -53,12 +55,12 @@ KERNELS = {
         noise=0.55, spell=0.5, wave=0.45, level=0.9, season=1.2, festival=1, weekly_drift=0.15
     ),
     "momentum": Kernel(noise=0.2, spell=0.35, wave=1.2, level=3, season=1.2, festival=1.2, weekly_drift=0.2),
-    "recent": Kernel(noise=0.55, spell=0.5, wave=0.6, level=1.8, season=0, festival=0.3, weekly_drift=0.3),
+    "recent": Kernel(noise=0.55, spell=0.5, wave=0.6, level=1.8, season=0, festival=0.7, weekly_drift=0.3),
 }
 
 
 @dataclass(frozen=True, eq=False)
-class Factors:
+class Factorised:
     """Each kernel as U D² Uᵀ: `gains` U [kernel, day, day] is unit lower triangular, and `spread` is D.
 
     U[d, j] is how much of the surprise on day j is expected to show on day d.
@@ -69,9 +71,8 @@ class Factors:
 
 
 @lru_cache(maxsize=2)
-def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Factors:
-    one_day = pd.Timedelta(days=1)
-    days = calendar.days(pd.date_range(first - one_day, last + one_day))
+def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Factorised:
+    days = calendar.days(pd.date_range(first - DAY, last + DAY))
     signals = {name: values[1:-1] for name, values in calendar_signals(days).items()}
     days, lag = days.iloc[1:-1], np.arange(len(days) - 2)
     from_anniversary = YEAR / np.pi * np.abs(np.sin(np.pi * lag / YEAR))
@@ -85,14 +86,14 @@ def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Fa
 
     season = fade * np.exp(-0.5 * (from_anniversary / 32) ** 2) + 0.1 * yearly(10) + 0.008 * yearly(1)
     week, breaks = _products(_week(days, signals)), _products(_weighted(signals, BREAK))
-    breaks *= _by_lag(fade + 0.2 * lasting(6))
+    breaks *= _by_lag(1 + 0.2 * lasting(6))
     festivals = _festivals(days, signals)
     noise = 1 + 0.3 * signals["day_off"] + 0.5 * signals["in_break"]
 
     gains = np.empty((len(KERNELS), len(lag), len(lag)), np.float32)
     spread = np.empty(gains.shape[:2], np.float32)
     for kernel, matrix, diagonal in zip(KERNELS.values(), gains, spread, strict=True):
-        weekly = 1.2 + 0.12 * lasting(300) + kernel.weekly_drift**2 * lasting(20)
+        weekly = 1.2 + 0.02 * lasting(300) + kernel.weekly_drift**2 * lasting(20)
         np.multiply(week, _by_lag(weekly + 0.04 * kernel.season * yearly(18)), out=matrix)
         matrix += _by_lag(
             4
@@ -106,10 +107,10 @@ def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Fa
             matrix[cells] += kernel.festival**2 * likeness
         matrix[lag, lag] += kernel.noise**2 * noise
         # The matrix is symmetric, and LAPACK works in place if it comes in column order.
-        factor = linalg.cholesky(matrix.T, overwrite_a=True, check_finite=False).T
+        factor = linalg.cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
         diagonal[:] = factor.diagonal()
-        np.divide(factor, diagonal, out=matrix)
-    return Factors(gains, spread)
+        np.divide(factor, diagonal, out=matrix.T)
+    return Factorised(gains.swapaxes(1, 2), spread)
 
 
 def _week(days: pd.DataFrame, signals: dict[str, np.ndarray]) -> np.ndarray:
@@ -125,8 +126,9 @@ def _festivals(days: pd.DataFrame, signals: dict[str, np.ndarray]) -> list[tuple
     nearby = np.exp(-(((offset - np.arange(-FESTIVAL_REACH, FESTIVAL_REACH + 1)) / 1.8) ** 2))
     nearby *= 0.7 * np.exp(-np.abs(offset) / 4) / np.linalg.norm(nearby, axis=1, keepdims=True)
     traits = np.c_[nearby, _weighted(signals, FESTIVAL)]
-    groups = days.groupby("festival").indices.items()
-    return [(np.ix_(rows, rows), traits[rows] @ traits[rows].T) for name, rows in groups if name]
+    codes, names = days.festival.factorize()
+    groups = (np.flatnonzero(codes == code) for code, name in enumerate(names.tolist()) if name)
+    return [(np.ix_(rows, rows), traits[rows] @ traits[rows].T) for rows in groups]
 
 
 def _weighted(signals: dict[str, np.ndarray], sizes: dict[str, float]) -> np.ndarray:

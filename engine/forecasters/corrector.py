@@ -31,7 +31,10 @@ TOO_SHORT = "There are too few usable counts to train on, so the model is as it 
 # Beyond any real crowd, and far from overflow.
 LARGEST_LOG = 25
 # NumPy's and SciPy's BLAS threads spin between calls and starve each other, which doubles a forecast's time.
-_one_blas_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
+_threads = ThreadpoolController()
+_one_blas_thread = _threads.wrap(limits=1, user_api="blas")
+# Up to here PyTorch's threads gain nothing, and on a busy machine they spend a second waiting for each other.
+FEW_SPOTS = 250
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,8 @@ class Corrector(ABC):
         require_history(history)
         mood = self.settings.signals.mood(history, self.reader)
         baseline = Baseline.build(Timeline.for_forecast(history, mood, ahead))
-        demand = self.demand(baseline, self.view(baseline), driver_effects(baseline))[0]
+        with _threads.limit(limits=1 if len(history.spots) <= FEW_SPOTS else None):
+            demand = self.demand(baseline, self.view(baseline), driver_effects(baseline))[0]
         limit = admission_limit(history, ahead)
         return Forecast(history.origin, history.spot_ids, demand, limit, self.calibration.coupling)
 
