@@ -3,7 +3,8 @@
     python benchmarks/against_chronos.py DATASET_FOLDER PYTHON
 
 PYTHON is the interpreter of an environment with `chronos-forecasting`. Both sides forecast 14 days for every
-spot from a loaded model, at the backtest's origins. Only a repeated origin finds the kernels factorised.
+spot from a loaded model, at the backtest's origins in turn. Origins of one fortnight share their factorised
+kernels, so a forecast is also timed with none kept.
 Chronos-2 reads 1,024 days and the calendar. Its backtest is its median forecast times the origins.
 """
 
@@ -21,6 +22,7 @@ from engine.core.ahead import Ahead
 from engine.core.run import Run
 from engine.core.spans import HORIZON
 from engine.evaluation.backtest import Backtest
+from engine.features.kernels import factorise
 from engine.forecasters.blend import Blend
 
 TIMED_ORIGINS = 15
@@ -59,9 +61,14 @@ def main(folder: str, python: str, scratch: Path) -> None:
         model.predict(history, Ahead.from_region(history, HORIZON)).to_frame()
         return time.perf_counter() - start
 
-    new, again = np.median(
-        [(forecast(origin), forecast(origin)) for origin in origins[:TIMED_ORIGINS]], axis=0
-    )
+    def cold(origin: pd.Timestamp) -> float:
+        factorise.cache_clear()
+        return forecast(origin)
+
+    cases = {
+        "at a new origin, the mean": np.mean(list(map(forecast, origins[:TIMED_ORIGINS]))),
+        "with no kernels kept, the median": np.median(list(map(cold, origins[:TIMED_ORIGINS]))),
+    }
 
     days = region.calendar.days(region.dates)
     inputs = {"visits": region.visits.T, "holiday": days.holiday, "day_off": days.day_off}
@@ -72,7 +79,7 @@ def main(folder: str, python: str, scratch: Path) -> None:
         **{name: table.to_numpy(np.float32) for name, table in inputs.items()},
     )
     theirs = float(subprocess.check_output([python, "-c", PEER, scratch / "inputs.npz"]))
-    for case, ours in {"from a new origin": new, "from the same origin again": again}.items():
+    for case, ours in cases.items():
         print(f"{case}: {ours:.3f} s, Chronos-2 {theirs:.2f} s, {theirs / ours:.1f} times as fast")
 
     ours, theirs = seconds(scenicast, "backtest", folder, "--out", "-"), theirs * len(origins)

@@ -28,10 +28,15 @@ def accumulate(operation: np.ufunc, values: np.ndarray) -> np.ndarray:
 
 
 def trailing_sum(values: np.ndarray, days: int) -> np.ndarray:
-    running = values.astype(float, order="C")
-    np.copyto(running, 0, where=np.isnan(values))
-    total = accumulate(np.add, running).copy()
-    total[days:] -= running[:-days]
+    """Flags are counted in whole numbers, which add up several times as fast."""
+    if values.dtype == bool:
+        running = values.astype(np.int32, order="C")
+    else:
+        running = values.astype(float, order="C")
+        running[np.isnan(running)] = 0
+    total = np.empty_like(accumulate(np.add, running))
+    total[:days] = running[:days]
+    np.subtract(running[days:], running[:-days], out=total[days:])
     return total
 
 
@@ -39,11 +44,11 @@ def trailing_mean(values: np.ndarray, days: int, prior: float = np.nan, weight: 
     """The mean of the last `days`, as if `prior` had been seen `weight` more times; `prior` with no data."""
     count, total = trailing_sum(~np.isnan(values), days), trailing_sum(values, days)
     if weight:
-        count += weight
-        total += prior * weight
-    empty = count == 0
-    count[empty], total[empty] = 1, prior
-    return np.divide(total, count, out=total)
+        return (total + prior * weight) / (count + weight)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        means = total / count
+    means[count == 0] = prior
+    return means
 
 
 def fading_sum(values: np.ndarray, keep: float) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from engine.core.days import DAY
 from engine.core.trailing import trailing_mean
 from engine.features.effects import Effect, measure_effects
 from engine.features.filtering import Filtered
@@ -38,7 +39,8 @@ class Baseline:
         logs = np.log(timeline.counts + offset)
         effects = measure_effects(timeline, logs)
         logs = (logs - sum(effect.past for effect in effects.values())).astype(np.float32)
-        factors = factorise(timeline.ahead.calendar, timeline.dates[0], timeline.dates[-1])
+        first, last = timeline.dates[0], timeline.dates[-1] + timeline.early * DAY
+        factors = factorise(timeline.ahead.calendar, first, last)
         filtered = Filtered.run(factors, logs, timeline.sold_out)
         # A sold-out day shows the cap, not the demand, so the filter's estimate of demand stands in.
         demand = np.maximum(logs, (filtered.expected + filtered.surprises).mean(axis=0))

@@ -63,7 +63,7 @@ KERNELS = {
 class Factorised:
     """Each kernel as U D² Uᵀ: `gains` U [kernel, day, day] is unit lower triangular, and `spread` is D.
 
-    U[d, j] is how much of the surprise on day j is expected to show on day d.
+    U[d, j] is how much of the surprise on day j is expected to show on day d. No later day changes it.
     """
 
     gains: np.ndarray

@@ -13,6 +13,7 @@ from engine.features.calendar import calendar_signals, same_day_last_year
 from engine.features.mood import Mood
 
 MEMORY = 3 * 365 + 15
+SHARED_ORIGINS = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,9 @@ class Timeline:
     The origins are the last days of the history, one for each row of `leads` [origin, lead]. Whatever is
     estimated from the history is estimated on the days up to the first origin. `told` [origin, lead] says
     whether that forecast may know the weather and sentiment of its day; training draws it at random.
+
+    The forecasts of a fortnight of origins start on one day, so that they share their factorised kernels.
+    `early` is how many days this origin comes before the last of them.
     """
 
     history: Region
@@ -29,16 +33,18 @@ class Timeline:
     ahead: Ahead
     leads: np.ndarray
     told: np.ndarray
+    early: int = 0
 
     @classmethod
     def for_forecast(cls, history: Region, mood: Mood, ahead: Ahead) -> "Timeline":
         leads = np.arange(1, len(ahead.dates) + 1)[None]
-        return cls(history, mood, ahead, leads, np.ones(leads.shape, bool))
+        early = -history.origin.toordinal() % SHARED_ORIGINS
+        return cls(history, mood, ahead, leads, np.ones(leads.shape, bool), early)
 
     @property
     def past(self) -> int:
         """How many of the days are history."""
-        return min(len(self.history.visits), MEMORY)
+        return min(len(self.history.visits), MEMORY - self.early)
 
     @cached_property
     def dates(self) -> pd.DatetimeIndex:

@@ -55,24 +55,23 @@ class DailyGraph:
         padded = np.pad(counts, ((settings.window - 1, 0), (0, 0)), constant_values=np.nan)
         padded = np.ascontiguousarray(padded[len(counts) - days :])
 
-        neighbours, weights = [], []
+        signs = (1, -1) if settings.signed else (1,)
+        shape = days, len(spots), len(signs) * min(settings.neighbours, candidates.shape[1])
+        neighbours, weights = np.empty(shape, np.int32), np.empty(shape, np.float32)
         parts = min(len(padded) * candidates.size // CELLS_AT_ONCE + 1, len(spots))
         for part in np.array_split(np.arange(len(spots)), parts):
             others, itself = comovement(padded, part, candidates[part], settings.window)
             mixed = geography[part] + (1 - settings.geography) * others
             # P_ii counts in the row sum of Eq. 11, though a spot is not its own neighbour in Eq. 18.
             total = np.maximum(mixed, 0).sum(axis=-1) + (1 - settings.geography) * itself + EPSILON
-            signs = (1, -1) if settings.signed else (1,)
             top = [_strongest(sign * mixed, settings.neighbours) for sign in signs]
             kept = [
                 sign * np.maximum(sign * np.take_along_axis(mixed, at, -1), 0)
                 for sign, at in zip(signs, top, strict=True)
             ]
-            neighbours.append(
-                np.take_along_axis(candidates[None, part], np.concatenate(top, -1), -1).astype(np.int32)
-            )
-            weights.append((np.concatenate(kept, -1) / total[..., None]).astype(np.float32))
-        return cls(np.concatenate(neighbours, 1), np.concatenate(weights, 1))
+            neighbours[:, part] = np.take_along_axis(candidates[None, part], np.concatenate(top, -1), -1)
+            weights[:, part] = np.concatenate(kept, -1) / total[..., None]
+        return cls(neighbours, weights)
 
     def to_frame(self, dates: pd.DatetimeIndex, spot_ids: pd.Index) -> pd.DataFrame:
         """`date, spot_id, neighbour_id, weight`, one row an edge."""

@@ -34,7 +34,7 @@ class EmbeddingCache:
         return texts[~pd.Index(_keys(texts)).isin(np.concatenate(stored))] if stored else texts
 
     def read(self, texts: pd.Series) -> np.ndarray | None:
-        """[text, channel], NaN for a text that is not here; None if the cache is empty."""
+        """[text, channel] in half precision, NaN for a text that is not here; None if the cache is empty."""
         if not self.folder.is_dir():
             return None
         codes, keys = pd.factorize(_keys(texts))
@@ -44,7 +44,7 @@ class EmbeddingCache:
                 found = np.full((len(wanted), part["vector"].shape[1]), np.nan, np.float16)
             rows = wanted.get_indexer(pd.Index(part["key"]))
             found[rows[rows >= 0]] = part["vector"][rows >= 0]
-        return None if found is None else found[codes].astype(np.float32)
+        return None if found is None else found[codes]
 
     def write(self, texts: pd.Series, vectors: np.ndarray) -> None:
         part = np.empty(len(texts), [("key", "<i8"), ("vector", "<f2", vectors.shape[1:])])

@@ -10,7 +10,7 @@ def ridge(
 
     `penalty` is relative to the inputs' total variance, which differs a hundredfold between encoders.
     """
-    mean = inputs.mean(axis=0)
+    mean = inputs.mean(axis=0, dtype=np.float32)
     root = np.sqrt(weight, dtype=np.float32)[:, None]
     design = np.c_[inputs - mean, np.ones(len(inputs), np.float32)] * root
     gram = (design.T @ design).astype(float)

@@ -10,6 +10,7 @@ from engine.core.ahead import Ahead
 from engine.core.errors import InputError
 from engine.core.run import Run
 from engine.evaluation.backtest import Backtest
+from engine.features.kernels import factorise
 from engine.forecasters.base import load_model, model_class
 from engine.forecasters.corrector import Settings
 from engine.simulation import simulate
@@ -147,3 +148,14 @@ def test_too_little_history_is_named(model):
 def test_the_shortest_histories_can_be_fitted(name, days):
     region = region_of(weekly(days, "2023-07-20"))
     assert_near_the_usual_week(predict(model_class(name)().fit(region, Run()), region))
+
+
+def test_a_fortnight_of_origins_shares_its_kernels_and_forecasts_as_each_would_alone():
+    region, model = region_of(weekly(days=1200)), model_class("dsgat")()
+    histories = [region.until(day) for day in region.dates[-14:]]
+    factorise.cache_clear()
+    in_turn = [predict(model, history) for history in histories]
+    assert factorise.cache_info().misses <= 2
+    factorise.cache_clear()
+    np.testing.assert_array_equal(predict(model, histories[-1]).quantiles, in_turn[-1].quantiles)
+    assert_near_the_usual_week(in_turn[-1])

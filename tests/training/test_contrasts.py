@@ -1,0 +1,34 @@
+import numpy as np
+import torch
+
+from engine.features.view import Signals
+from engine.forecasters.dsgat import Dsgat
+from engine.reviews.reader import ReviewReader
+from engine.simulation import Recipe, World
+from engine.training.contrasts import DAYS_AHEAD, Contrast
+
+DAYS = 200
+WORLD = World.draw(Recipe(3, DAYS + DAYS_AHEAD, country="FR", leisure=0.8, disruptions=False))
+
+
+def draw(seed):
+    region = WORLD.to_region()
+    mood = Signals().mood(region, ReviewReader())
+    return Contrast.draw(WORLD, region, mood, DAYS - 1, np.random.default_rng(seed))
+
+
+def test_the_two_panels_share_their_past_and_only_touched_days_count():
+    contrast = draw(0)
+    torch.testing.assert_close(contrast.before.past, contrast.after.past, atol=1e-3, rtol=0)
+    untouched = (contrast.before.ahead - contrast.after.ahead).abs().amax(-1) < 1e-3
+    assert untouched.any()
+    assert contrast.missed[untouched].isnan().all()
+    assert contrast.missed[~untouched].isfinite().any()
+
+
+def test_joined_contrasts_cost_what_the_network_adds_to_each_beyond_the_truth():
+    network, contrasts = Dsgat().network.shared, [draw(0), draw(1)]
+    with torch.no_grad():
+        misses = [(network(each.after) - network(each.before))[..., 1] - each.missed for each in contrasts]
+        loss = Contrast.join(contrasts).loss(network)
+    torch.testing.assert_close(loss, torch.cat(misses).abs().nanmean(), rtol=1e-3, atol=0)
