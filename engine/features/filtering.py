@@ -41,7 +41,7 @@ class Filtered:
         low, seen = -high, np.nan_to_num(values).astype(np.float32)
         lenders = (counted / (counted.sum(axis=1, keepdims=True) + 0.5)).astype(np.float32)
         absent = (~counted).astype(np.float32)
-        sell_outs, gaps, restarts = (flags.any(axis=1).tolist() for flags in (sold_out, absent, restart))
+        sell_outs, gaps, restarts = (np.any(flags, axis=1) for flags in (sold_out, absent, restart))
 
         gains = factors.gains
         expected, surprises, anchors = np.zeros((3, len(gains), *values.shape), np.float32)

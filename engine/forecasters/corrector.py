@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import TypeAdapter
-from threadpoolctl import ThreadpoolController
 
 from engine.core.ahead import SENTIMENT, Ahead
 from engine.core.forecast import Forecast
@@ -21,6 +20,7 @@ from engine.features.drivers import driver_effects
 from engine.features.timeline import Timeline
 from engine.features.view import Signals, View
 from engine.forecasters.store import part, prefixed, read_arrays, read_description, write_model
+from engine.forecasters.threads import forecasting_threads, one_blas_thread
 from engine.reviews.reader import ReviewReader
 from engine.training.calibration import Calibration
 from engine.training.fine_tuning import FineTuning
@@ -30,11 +30,6 @@ from engine.training.trees import Boosting
 TOO_SHORT = "There are too few usable counts to train on, so the model is as it came."
 # Beyond any real crowd, and far from overflow.
 LARGEST_LOG = 25
-# NumPy's and SciPy's BLAS threads spin between calls and starve each other, which doubles a forecast's time.
-_threads = ThreadpoolController()
-_one_blas_thread = _threads.wrap(limits=1, user_api="blas")
-# Up to here PyTorch's threads gain nothing, and on a busy machine they spend a second waiting for each other.
-FEW_SPOTS = 250
 
 
 @dataclass(frozen=True)
@@ -52,28 +47,27 @@ class Corrector(ABC):
         self.reader, self.calibration = ReviewReader(), Calibration()
         self.notes: tuple[str, ...] = ()
 
-    @_one_blas_thread
     def fit(self, history: Region, run: Run) -> Self:
         require_history(history)
         model = type(self)(self.settings)
-        model.reader = ReviewReader.fit(history)
-        lessons = Lessons.replay(history, self.settings.signals, model.reader, run)
-        if lessons.training and lessons.validation:
-            model.notes = model.learn(lessons, run)
-            quantiles = [model.quantiles(lesson.view) for lesson in lessons.validation]
-            model.calibration = Calibration.measure(lessons.validation, quantiles)
-            model.catch_up(lessons, run)
-        else:
-            model.notes = (TOO_SHORT,)
+        with one_blas_thread():
+            model.reader = ReviewReader.fit(history)
+            lessons = Lessons.replay(history, self.settings.signals, model.reader, run)
+            if lessons.training and lessons.validation:
+                model.notes = model.learn(lessons, run)
+                quantiles = [model.quantiles(lesson.view) for lesson in lessons.validation]
+                model.calibration = Calibration.measure(lessons.validation, quantiles)
+                model.catch_up(lessons, run)
+            else:
+                model.notes = (TOO_SHORT,)
         vars(self).update(vars(model))
         return self
 
-    @_one_blas_thread
     def predict(self, history: Region, ahead: Ahead) -> Forecast:
         require_history(history)
-        mood = self.settings.signals.mood(history, self.reader)
-        baseline = Baseline.build(Timeline.for_forecast(history, mood, ahead))
-        with _threads.limit(limits=1 if len(history.spots) <= FEW_SPOTS else None):
+        with forecasting_threads(len(history.spots)):
+            mood = self.settings.signals.mood(history, self.reader)
+            baseline = Baseline.build(Timeline.for_forecast(history, mood, ahead))
             demand = self.demand(baseline, self.view(baseline), driver_effects(baseline))[0]
         limit = admission_limit(history, ahead)
         return Forecast(history.origin, history.spot_ids, demand, limit, self.calibration.coupling)

@@ -16,6 +16,7 @@ from engine.features.baseline import Baseline
 from engine.features.mood import Mood
 from engine.features.timeline import MEMORY, Timeline
 from engine.forecasters.dsgat import Dsgat
+from engine.forecasters.threads import forecasting_threads
 from engine.graph.daily import DailyGraph
 from engine.reviews.influence import weightiest_reviews
 
@@ -44,6 +45,11 @@ class Inspection:
     def build(cls, model: Dsgat, history: Region, days: int = 365) -> Self:
         """Inspect the last `days`, or as many as have four weeks before them."""
         require_history(history)
+        with forecasting_threads(len(history.spots)):
+            return cls._replayed(model, history, days)
+
+    @classmethod
+    def _replayed(cls, model: Dsgat, history: Region, days: int) -> Self:
         days = max(min(days, min(len(history.dates), MEMORY) - SHORTEST_HISTORY), 1)
         dates, mood = history.dates[-days:], model.settings.signals.mood(history, model.reader)
         leads = np.ones((days + 1, 1), int)

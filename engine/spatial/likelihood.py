@@ -34,8 +34,9 @@ class Point:
 
 
 def log_determinant(weights: sparse.csr_array, rho: float) -> float:
-    """ln det(I - ρW)."""
-    factors = splu(sparse.csc_array(sparse.eye_array(weights.shape[0]) - rho * weights))
+    """ln det(I - ρW). Its diagonal outweighs the rest of each row, so it needs no pivoting."""
+    system = sparse.csc_array(sparse.eye_array(weights.shape[0]) - rho * weights)
+    factors = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     return float(np.log(np.abs(factors.U.diagonal())).sum())
 
 
@@ -153,6 +154,8 @@ class Likelihood:
             return np.zeros(len(counts))
         root = sparse.diags_array(1 / self.scales) @ (sparse.eye_array(len(self.scales)) - rho * self.weights)
         precision, shared = root.T @ root, self.by_day * (root.T @ self._shared())
+        if sparse.issparse(precision):
+            precision.sort_indices()
         found = np.full(len(counts), np.nan)
         for days, spots in self._gap_groups:
             rows, columns = np.broadcast_arrays(spots[:, :, None], spots[:, None, :])
