@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 DAYS = 2500
-SCENICAST = "from engine.cli.data import commands; commands()"
+SCENICAST = "from engine.cli import main; main()"
 PEER = """
 import sqlite3, sys, pandas
 table = pandas.read_csv(sys.argv[1], engine="pyarrow")

@@ -116,7 +116,8 @@ def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Fa
 def _week(days: pd.DataFrame, signals: dict[str, np.ndarray]) -> np.ndarray:
     weekday = np.eye(7)[days.index.day_of_week] * (1 - signals["weekday_off"][:, None])
     # A spot that gains on weekends gains more in a long break, even before it has met one.
-    free = signals["day_off"] + 0.5 * signals["long_break"]
+    # Centred, so that a drift in that gain moves the workdays too, as a school vacation does.
+    free = signals["day_off"] + 0.5 * signals["long_break"] - 0.6
     return np.c_[0.22 * weekday, 1.4 * free, _weighted(signals, WEEK)]
 
 

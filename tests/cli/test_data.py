@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from engine.cli.data import commands
+from engine.cli import app
 from engine.core.errors import InputError
 
 EXAMPLE = Path(__file__).parents[2] / "data"
@@ -16,7 +16,7 @@ def sheet(tmp_path, monkeypatch):
 
 
 def run(*arguments):
-    return CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_convert_prints_the_table_and_says_the_rest_apart():
