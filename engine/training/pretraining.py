@@ -34,7 +34,7 @@ CONTRAST_WEIGHT = 0.15
 @dataclass(frozen=True)
 class Pretraining:
     regions: int = 4000
-    epochs: int = 8
+    epochs: int = 12
 
     def run(self, run: Run) -> DsgatNetwork:
         device, first = choose_device(run.device), FIRST_SEED * (run.seed + 1)
