@@ -50,7 +50,7 @@ class FineTuning:
             before = _release(network, part)
             gain = _gain(train(network, task, pace, run, stage))
             earned = 1 - luck / max(gain, luck)
-            _keep(part, before, min(earned, _trust(lessons)) if stage == SHARED else earned)
+            _keep(part, before, min(earned, _trust(lessons)))
             gains[stage] = gain if earned else 0.0
         network.cpu()
         return gains
