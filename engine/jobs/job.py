@@ -26,6 +26,8 @@ JOBS_KEPT = 20
 ORDER, PROCESS, PROGRESS, OUTCOME = "order.json", "process.json", "progress.jsonl", "outcome.json"
 CANCELLED, LOG = "cancelled", "log.txt"
 LOG_TAIL = 4000
+# A job shares the cores with the app. Threads that spin while they wait would make it many times slower.
+PATIENT_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}
 # Closing the server's terminal, or Ctrl-C in it, must not reach the job.
 DETACHED: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
@@ -172,13 +174,14 @@ def _launch(job: Job, order: Order) -> Job:
     (job.folder / PROGRESS).touch()
     # The job runs this very copy of the engine, whatever the working directory holds.
     path = [str(Path(engine.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    settings = {"PYTHONPATH": os.pathsep.join(path), "PYTHONIOENCODING": "utf-8"}
     with (job.folder / LOG).open("wb") as log:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "engine.jobs", str(job.folder.parent), job.folder.name],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "PYTHONIOENCODING": "utf-8"},
+            env=PATIENT_THREADS | os.environ | settings,
             **DETACHED,
         )
     # For an instant a new process shows no command line, and would pass for killed.
