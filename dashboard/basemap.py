@@ -56,9 +56,8 @@ def rings(camera: Camera) -> pydeck.Layer:
     """With no streets to go by, rings give the scale."""
     turn = np.linspace(0, 2 * np.pi, 55)
     circle = np.c_[np.cos(turn) / np.cos(np.radians(camera.latitude)), np.sin(turn)] / METRES_A_DEGREE
-    paths = [camera.longitude, camera.latitude] + np.arange(1, 7)[:, None, None] * ring_metres(
-        camera
-    ) * circle
+    radii = ring_metres(camera) * np.arange(1, 7)
+    paths = np.multiply.outer(radii, circle) + np.array([camera.longitude, camera.latitude])
     return pydeck.Layer(
         "PathLayer",
         [{"path": path} for path in paths.clip([-720, -85], [720, 85]).round(6).tolist()],

@@ -11,7 +11,8 @@ import tomli_w
 from engine.core.calendar import Calendar
 from engine.core.errors import InputError, unknown
 from engine.core.region import Region
-from engine.inputs.files import read_text
+from engine.inputs.encodings import typed_text
+from engine.inputs.files import content_of
 from engine.inputs.words import fold
 
 # A folder has no command line, so it settles its own doubtful files with these.
@@ -66,7 +67,10 @@ def check_timezone(name: str | None) -> None:
 def read_about(path: Path) -> tuple[About, dict[str, Any]]:
     """The region's description, and the options that its files are to be read with."""
     try:
-        values = {key.lower(): value for key, value in tomllib.loads(read_text(path)).items()}
+        values = {
+            key.lower(): value
+            for key, value in tomllib.loads(typed_text(path.name, content_of(path))).items()
+        }
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f'{path.name} is not valid TOML: {error}. A line looks like country = "JP".'

@@ -36,6 +36,15 @@ def decode(name: str, content: bytes, options: Options) -> bytes:
     return content.removeprefix(b"\xef\xbb\xbf").replace(b"\0", b"")
 
 
+def typed_text(name: str, content: bytes, country: str | None = None) -> str:
+    """A file that was typed in an editor, with plain spaces and line ends."""
+    try:
+        text = decode(name, content, Options(country=country)).decode()
+    except InputError:
+        raise InputError(f"{name} is not a text file. Save it as plain text.") from None
+    return re.sub(r"\r\n?", "\n", text.replace("\xa0", " "))
+
+
 def _encoding(content: bytes, country: str | None) -> str:
     """A few names fit several code pages, so the one that spells known headers or suits the country wins."""
     local = next((page for page, users in CODE_PAGES.items() if country in users.split()), "cp1252")

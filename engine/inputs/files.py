@@ -1,7 +1,6 @@
 """Any file, as grids of text. Its content tells its format, whatever its name says."""
 
 import io
-import re
 import zipfile
 from dataclasses import dataclass
 from datetime import timedelta
@@ -12,7 +11,6 @@ import pyarrow.compute as pc
 
 from engine.core.errors import InputError, unknown
 from engine.inputs.delimited import read_delimited
-from engine.inputs.encodings import decode
 from engine.inputs.grid import Grid
 from engine.inputs.limits import check_file
 from engine.inputs.options import Options
@@ -47,16 +45,6 @@ def content_of(file: File) -> bytes:
     if not content or content.isspace():
         raise InputError(f"{file.name} is empty.")
     return content
-
-
-def read_text(file: File, country: str | None = None) -> str:
-    """A file that was typed in an editor, with plain spaces and line ends."""
-    content = content_of(file)
-    try:
-        text = decode(file.name, content, Options(country=country)).decode()
-    except InputError:
-        raise InputError(f"{file.name} is not a text file. Save it as plain text.") from None
-    return re.sub(r"\r\n?", "\n", text.replace("\xa0", " "))
 
 
 def open_archive(name: str, content: bytes) -> zipfile.ZipFile:

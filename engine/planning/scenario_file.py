@@ -8,7 +8,8 @@ from typing import Any
 import tomli_w
 
 from engine.core.errors import InputError
-from engine.inputs.files import File, content_of, read_text
+from engine.inputs.encodings import typed_text
+from engine.inputs.files import File, content_of
 from engine.planning.change import Change
 from engine.planning.scenario import MOST_CHANGES, Scenario, located
 
@@ -17,9 +18,9 @@ LARGEST_MB = 4
 
 def read_scenario(file: File, country: str | None = None) -> Scenario:
     """Read a file as an editor saved it. One that states no name is named after the file."""
-    if len(content_of(file)) > LARGEST_MB * 2**20:
+    if len(content := content_of(file)) > LARGEST_MB * 2**20:
         raise InputError(f"{file.name} is too large for a scenario file: the limit is {LARGEST_MB} MB.")
-    text = read_text(file, country)
+    text = typed_text(file.name, content, country)
     with located(file.name):
         return from_toml(text, file.stem)
 
