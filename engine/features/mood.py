@@ -6,7 +6,7 @@ from typing import Literal, Self
 import numpy as np
 
 from engine.core.region import Region
-from engine.reviews.alignment import Alignment, daily_sentiment, review_weight
+from engine.reviews.alignment import Alignment, align
 
 # Most reviewers are content, so this is where a spot with few reviews is taken to stand.
 COMMON_SENTIMENT = 0.6
@@ -25,7 +25,7 @@ class Mood:
     def from_scores(cls, region: Region, scores: np.ndarray, alignment: Alignment) -> Self:
         if region.reviews.empty:
             return cls(*np.zeros((2, *region.visits.shape)))
-        return cls(daily_sentiment(region, scores, alignment), review_weight(region, scores, alignment))
+        return cls(*align(region, scores, alignment))
 
     def __getitem__(self, days: slice) -> Self:
         return type(self)(self.sentiment[days], self.weight[days])

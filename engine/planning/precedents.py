@@ -17,7 +17,7 @@ from engine.planning.change import WEATHER_WORDS, Change
 from engine.planning.holidays import LONG_BREAK
 from engine.planning.scenario import Scenario
 from engine.planning.usual import usual_in_hindsight
-from engine.reviews.alignment import daily_sentiment, review_weight
+from engine.reviews.alignment import align
 from engine.reviews.reader import ReviewReader
 
 NEAR = {"temp_c": 3, "humidity_pct": 10, "wind_kmh": 10, SENTIMENT: 0.25}
@@ -57,8 +57,8 @@ class Precedents:
     def sentiment(self) -> np.ndarray:
         """What each day's visitors had read by the day before, [day, spot]; NaN with no fresh reviews."""
         scores = ReviewReader().scores(self.region)
-        fresh = review_weight(self.region, scores) >= 0.5
-        return shift(np.where(fresh, daily_sentiment(self.region, scores), np.nan), 1)
+        sentiment, weight = align(self.region, scores)
+        return shift(np.where(weight >= 0.5, sentiment, np.nan), 1)
 
     def record(self, name: str) -> np.ndarray:
         """A weather column, a driver or the sentiment, [day, spot]."""

@@ -101,17 +101,18 @@ class ReviewWindows:
         return np.bincount(self.window, values, minlength=self.size).astype(float)[self.source]
 
 
-def daily_sentiment(region: Region, scores: np.ndarray, alignment: Alignment = PAPER) -> np.ndarray:
-    """s for each [day, spot] (Eq. 6), from a score for each review. NaN scores are skipped.
+def align(region: Region, scores: np.ndarray, alignment: Alignment = PAPER) -> tuple[np.ndarray, np.ndarray]:
+    """s (Eq. 6) and the sum of w_k behind it, both [day, spot], from a score for each review.
 
-    Reviews from before the first count still count, so a day's value never depends on where the counts start.
+    NaN scores are skipped, and the weight is 0 where s is only carried forward. Reviews from before the first
+    count still count, so a day's value never depends on where the counts start.
     """
     windows = ReviewWindows.build(region, region.dates, alignment, ~np.isnan(scores))
-    weighted = windows.weight * scores[windows.reviews][windows.review]
-    return windows.total(weighted) / (windows.total(windows.weight) + EPSILON)
+    weight = windows.total(windows.weight)
+    sentiment = windows.total(windows.weight * scores[windows.reviews][windows.review]) / (weight + EPSILON)
+    return sentiment, weight * windows.fresh
 
 
-def review_weight(region: Region, scores: np.ndarray, alignment: Alignment = PAPER) -> np.ndarray:
-    """The sum of w_k behind s on each [day, spot]: 0 where s is only carried forward."""
-    windows = ReviewWindows.build(region, region.dates, alignment, ~np.isnan(scores))
-    return windows.total(windows.weight) * windows.fresh
+def daily_sentiment(region: Region, scores: np.ndarray, alignment: Alignment = PAPER) -> np.ndarray:
+    """s alone, [day, spot]."""
+    return align(region, scores, alignment)[0]
