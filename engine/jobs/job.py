@@ -26,8 +26,6 @@ JOBS_KEPT = 20
 ORDER, PROCESS, PROGRESS, OUTCOME = "order.json", "process.json", "progress.jsonl", "outcome.json"
 CANCELLED, LOG = "cancelled", "log.txt"
 LOG_TAIL = 4000
-# A job shares the cores with the app. Threads that spin while they wait would make it many times slower.
-PATIENT_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}
 # Closing the server's terminal, or Ctrl-C in it, must not reach the job.
 DETACHED: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
@@ -181,7 +179,7 @@ def _launch(job: Job, order: Order) -> Job:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            env=PATIENT_THREADS | os.environ | settings,
+            env=os.environ | settings,
             **DETACHED,
         )
     # For an instant a new process shows no command line, and would pass for killed.
