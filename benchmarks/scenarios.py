@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import typer
+from joblib import Parallel, delayed
 
 from engine.api import open_source
 from engine.core.ahead import Ahead
@@ -31,6 +32,7 @@ RAIN = WEATHER_PRESETS["Heavy rain"]["precip_mm"]
 GOOD, BAD = SENTIMENT_PRESETS["Good"], SENTIMENT_PRESETS["Bad"]
 # Below this a true effect has no sign worth the name, and no size to divide by.
 NEGLIGIBLE = 0.02
+RESAMPLES = 500
 
 commands = typer.Typer(help=__doc__)
 
@@ -95,7 +97,7 @@ def true_and_forecast_effects(seed: int, model: Forecaster) -> pd.DataFrame:
         "sentiment drop": (dates, feeling(GOOD), feeling(BAD)),
     }
     return pd.concat(
-        (demand(days, *after) / demand(days, *before) - 1).assign(change=name)
+        (demand(days, *after) / demand(days, *before) - 1).assign(change=name, seed=seed)
         for name, (days, before, after) in cases.items()
     ).dropna()
 
@@ -103,11 +105,20 @@ def true_and_forecast_effects(seed: int, model: Forecaster) -> pd.DataFrame:
 def score(effects: pd.DataFrame) -> pd.Series:
     felt = effects.true.abs() >= NEGLIGIBLE
     ratio = (effects.forecast / effects.true)[felt]
+    error = 100 * (ratio - 1).abs()
+    # A region's spots err together, so whole regions are resampled.
+    regions, random = (
+        [own.to_numpy() for _, own in error.groupby(effects.seed[felt])],
+        np.random.default_rng(0),
+    )
+    draws = random.integers(len(regions), size=(RESAMPLES, len(regions)))
+    medians = [np.median(np.concatenate([regions[at] for at in draw])) for draw in draws]
     return pd.Series(
         {
             "spots with an effect": felt.sum(),
             "right sign, %": 100 * (ratio > 0).mean(),
-            "median error of size, %": 100 * (ratio - 1).abs().median(),
+            "median error of size, %": error.median(),
+            "its standard error": np.std(medians),
             "median forecast / true": ratio.median(),
             "spots with none": (~felt).sum(),
             "their median |forecast|, %": 100 * effects.forecast[~felt].abs().median(),
@@ -159,10 +170,11 @@ def forecast_effects(region: Region, model: Forecaster) -> dict[str, dict[str, f
 
 
 @commands.command()
-def simulated(regions: int = 240, first_seed: int = 0) -> None:
+def simulated(regions: int = 1000, first_seed: int = 0) -> None:
     """The pretrained model against the truth, in regions of 12 spots and three years."""
     model = model_class(PRETRAINED_MODEL)()
-    effects = pd.concat(true_and_forecast_effects(first_seed + number, model) for number in range(regions))
+    runs = (delayed(true_and_forecast_effects)(first_seed + number, model) for number in range(regions))
+    effects = pd.concat(Parallel(n_jobs=-1)(runs), ignore_index=True)
     print(effects.groupby("change").apply(score).T.round(2).to_string())
 
 

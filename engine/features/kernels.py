@@ -75,16 +75,15 @@ def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Fa
     days = calendar.days(pd.date_range(first - DAY, last + DAY))
     signals = {name: values[1:-1] for name, values in calendar_signals(days).items()}
     days, lag = days.iloc[1:-1], np.arange(len(days) - 2)
-    from_anniversary = YEAR / np.pi * np.abs(np.sin(np.pi * lag / YEAR))
-    fade = np.exp(-lag / 2500)
+    apart, fade = from_anniversary(lag), np.exp(-lag / 2500)
 
     def lasting(days: float) -> np.ndarray:
         return np.exp(-lag / days)
 
     def yearly(days: float) -> np.ndarray:
-        return fade * np.exp(-from_anniversary / days)
+        return fade * np.exp(-apart / days)
 
-    season = fade * np.exp(-0.5 * (from_anniversary / 32) ** 2) + 0.1 * yearly(10) + 0.008 * yearly(1)
+    season = fade * np.exp(-0.5 * (apart / 32) ** 2) + 0.1 * yearly(10) + 0.008 * yearly(1)
     week, breaks = _products(_week(days, signals)), _products(_weighted(signals, BREAK))
     breaks *= _by_lag(1 + 0.2 * lasting(6))
     festivals = _festivals(days, signals)
@@ -111,6 +110,11 @@ def factorise(calendar: Calendar, first: pd.Timestamp, last: pd.Timestamp) -> Fa
         diagonal[:] = factor.diagonal()
         np.divide(factor, diagonal, out=matrix.T)
     return Factorised(gains.swapaxes(1, 2), spread)
+
+
+def from_anniversary(lag: np.ndarray) -> np.ndarray:
+    """About how many days apart in the year two days are, given the days between them."""
+    return YEAR / np.pi * np.abs(np.sin(np.pi * lag / YEAR))
 
 
 def _week(days: pd.DataFrame, signals: dict[str, np.ndarray]) -> np.ndarray:

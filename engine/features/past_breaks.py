@@ -41,9 +41,11 @@ def past_breaks(baseline: Baseline) -> Channels:
 
     as_weekend = np.where(ahead[..., None], weekends[origins, None] - baseline.centre, np.nan)
     as_past_breaks = workdays[origins, None] + lift_over(workdays) - baseline.centre
+    over_weekends = lift_over(weekends)
     return {
         "as_weekend": as_weekend,
         "as_past_breaks": as_past_breaks,
         "regional_past_breaks": regional(as_past_breaks),
-        "as_regional_breaks": as_weekend + regional(lift_over(weekends)),
+        "as_regional_breaks": as_weekend + regional(over_weekends),
+        "over_weekends": over_weekends,
     }

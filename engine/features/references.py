@@ -8,6 +8,7 @@ from engine.features.channels import Channels
 from engine.features.past_breaks import past_breaks
 from engine.features.spillover import Spillover
 from engine.features.statistics import mean, regional
+from engine.features.week_shape import week_shape
 
 
 def references(baseline: Baseline, spillover: Spillover) -> Channels:
@@ -39,6 +40,7 @@ def references(baseline: Baseline, spillover: Spillover) -> Channels:
         "next_door": next_door,
         "spilling_over": 3 * spillover.slope * next_door,
         **past_breaks(baseline),
+        **week_shape(baseline),
         "season": seasonal - without_season,
         "momentum": momentum - seasonal,
         "regional_season": regional(seasonal - without_season),

@@ -11,7 +11,7 @@ from engine.nn.adapters import Adapter, ReviewAdapter
 from engine.nn.dsgat_lstm import Architecture, DsgatLstm
 from engine.nn.quantile_head import QuantileHead
 
-PAST, STATE, AHEAD, REFERENCES = 16, 33, 27, 23
+PAST, STATE, AHEAD, REFERENCES = 16, 33, 27, 34
 ARCHITECTURE = Architecture(attention=16, hidden=48, own_path=True)
 HEAD = 128
 # The direct path is one weight for each input, so it has further to go than the others.

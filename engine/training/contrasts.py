@@ -22,12 +22,15 @@ from engine.simulation import World
 from engine.training.losses import absolute_error
 from engine.training.segments import replay
 
-DAYS_AHEAD, DAYS_OFF = 42, 6
+DAYS_AHEAD, DAYS_OFF = 70, 10
 
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
-    """`missed` [1, spot, lead] is the true effect less the baseline's, and NaN on a day that is untouched."""
+    """The leads are the added days, and a day near each.
+
+    `missed` [1, spot, lead] is the true effect less the baseline's, and NaN on a day that is untouched.
+    """
 
     before: Panel
     after: Panel
@@ -36,12 +39,15 @@ class Contrast:
     @classmethod
     def draw(cls, world: World, region: Region, mood: Mood, origin: int, random: np.random.Generator) -> Self:
         """`region` is the record of `world`, and goes on for `DAYS_AHEAD` after day `origin`."""
-        leads = np.arange(1, DAYS_AHEAD + 1)[None]
-        days = origin + leads[0]
-        added = (
-            Event(day, day, DAY_OFF, "holiday") for day in region.dates[random.choice(days, DAYS_OFF)].date
-        )
-        worlds = world, replace(world, calendar=world.calendar.with_events(*added))
+        inner = origin + np.arange(1, DAYS_AHEAD - 1)
+        added = random.choice(inner[~world.calendar.days(region.dates[inner]).day_off], DAYS_OFF)
+        beside = np.maximum(added + random.choice([-2, -1, 1, 2], DAYS_OFF), origin + 1)
+        days = np.r_[added, beside]
+        leads = days[None] - origin
+        events = (Event(day, day, DAY_OFF, "holiday") for day in region.dates[added].date)
+        # The surprise that comes with a break befalls one calendar alone, and would only blur the lesson.
+        calm = replace(world, recipe=replace(world.recipe, break_noise=0))
+        worlds = calm, replace(calm, calendar=world.calendar.with_events(*events))
         before, after = (
             replay(replace(region, calendar=each.calendar), mood, origin, leads, np.zeros(leads.shape, bool))
             for each in worlds

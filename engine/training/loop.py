@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel
 
 from engine.core.run import Progress, Run
 
@@ -16,7 +17,11 @@ Batch = TypeVar("Batch")
 
 @dataclass(frozen=True)
 class Schedule:
-    """`decay` multiplies the learning rate after each epoch, and `clip` bounds the gradient's norm."""
+    """`decay` multiplies the learning rate after each epoch, and `clip` bounds the gradient's norm.
+
+    With `averaged`, an epoch's result is the mean of the weights over its steps, which is free of the last
+    few batches' pull. The next epoch still goes on from the last step.
+    """
 
     epochs: int
     patience: int
@@ -24,6 +29,7 @@ class Schedule:
     weight_decay: float = 0.0
     decay: float = 1.0
     clip: float = 5.0
+    averaged: bool = False
 
 
 class Task(Protocol[Batch]):
@@ -52,9 +58,12 @@ def train(network: nn.Module, task: Task[Batch], schedule: Schedule, run: Run, s
     )
     rate = torch.optim.lr_scheduler.ExponentialLR(optimiser, schedule.decay)
 
+    last_step = deepcopy(network.state_dict())
+
     def run_epoch() -> float:
-        network.train()
-        losses = []
+        nonlocal last_step
+        network.train().load_state_dict(last_step)
+        losses, mean = [], AveragedModel(network) if schedule.averaged else None
         for batch in task.batches(random):
             optimiser.zero_grad()
             loss = task.loss(batch)
@@ -62,7 +71,12 @@ def train(network: nn.Module, task: Task[Batch], schedule: Schedule, run: Run, s
             nn.utils.clip_grad_norm_(weights, schedule.clip)
             optimiser.step()
             losses.append(loss.detach())
+            if mean:
+                mean.update_parameters(network)
         rate.step()
+        last_step = deepcopy(network.state_dict())
+        if mean:
+            network.load_state_dict(mean.module.state_dict())
         return float(torch.stack(losses).mean())
 
     curve: list[Progress] = []

@@ -20,21 +20,21 @@ from engine.nn.dsgat import DsgatNetwork
 from engine.reviews.alignment import Alignment
 from engine.reviews.reader import ReviewReader
 from engine.simulation import Recipe, World
-from engine.training.contrasts import Contrast
+from engine.training.contrasts import DAYS_AHEAD, Contrast
 from engine.training.loop import Schedule, train
 from engine.training.segments import Segment, draw_leads, replay
 
 # Seeds below this are left to tests and studies, as regions that the shipped weights have never seen.
 FIRST_SEED = 1_000_000
 ORIGINS, LEADS = 42, 6
-SEGMENTS_A_REGION, REGIONS_A_BATCH = 3, 2
-CONTRAST_WEIGHT = 0.15
+SEGMENTS_A_REGION, REGIONS_A_BATCH = 2, 3
+CONTRAST_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
 class Pretraining:
-    regions: int = 4000
-    epochs: int = 12
+    regions: int = 6000
+    epochs: int = 10
 
     def run(self, run: Run) -> DsgatNetwork:
         device, first = choose_device(run.device), FIRST_SEED * (run.seed + 1)
@@ -48,7 +48,8 @@ class Pretraining:
         torch.manual_seed(run.seed)
         network = DsgatNetwork().to(device)
         task = _Task(network, segments, contrasts, max(self.regions // 30, 1), device)
-        schedule = Schedule(self.epochs, self.epochs, 3e-3, decay=0.02 ** (1 / self.epochs), clip=1)
+        decay = 0.04 ** (1 / self.epochs)
+        schedule = Schedule(self.epochs, self.epochs, 3e-3, decay=decay, clip=1, averaged=True)
         train(network, task, schedule, run, "Pretraining")
         return network.cpu()
 
@@ -62,7 +63,8 @@ def draw_examples(seed: int) -> tuple[list[Segment], Contrast]:
     )
     spots = int(np.exp(random.uniform(0, np.log(22))))
     end = date(2027, 12, 31) - timedelta(days=int(random.integers(9 * 365)))
-    world = World.draw(Recipe(spots, days + longest, seed, end, disruptions=bool(random.random() < 0.8)))
+    length = days + max(longest, DAYS_AHEAD)
+    world = World.draw(Recipe(spots, length, seed, end, disruptions=bool(random.random() < 0.8)))
     region = _with_lacks(world.to_region(), days, random)
     mood = Mood.from_scores(region, ReviewReader().scores(region), Alignment())
 

@@ -1,6 +1,7 @@
 import numpy as np
 import torch
 
+from engine.features.calendar import calendar_signals
 from engine.features.view import Signals
 from engine.forecasters.dsgat import Dsgat
 from engine.reviews.reader import ReviewReader
@@ -19,8 +20,10 @@ def draw(seed):
 
 def test_the_two_panels_share_their_past_and_only_touched_days_count():
     contrast = draw(0)
-    torch.testing.assert_close(contrast.before.past, contrast.after.past, atol=1e-3, rtol=0)
-    untouched = (contrast.before.ahead - contrast.after.ahead).abs().amax(-1) < 1e-3
+    # This draw makes the day after the origin a day off, so the origin has a free evening in one calendar.
+    torch.testing.assert_close(contrast.before.past[:-1], contrast.after.past[:-1], atol=1e-3, rtol=0)
+    calendar = slice(1, 1 + len(calendar_signals(WORLD.calendar.days(WORLD.dates))))
+    untouched = (contrast.before.ahead == contrast.after.ahead)[..., calendar].all(-1)
     assert untouched.any()
     assert contrast.missed[untouched].isnan().all()
     assert contrast.missed[~untouched].isfinite().any()

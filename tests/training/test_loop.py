@@ -33,6 +33,15 @@ def test_training_stops_early_and_keeps_the_best_epoch(best, epochs):
     assert [step.done for step in heard] == list(range(epochs + 1))
 
 
+def test_an_averaged_epoch_gives_the_mean_of_its_steps_and_the_next_goes_on_from_the_last():
+    task = Pull(10)
+    task.batches = lambda random: [None] * 3
+    curve = train(task.network, task, Schedule(2, 2, learning_rate=1, averaged=True), Run(), "Pull")
+    # The steps reach 1, 2, 3, and then 4, 5, 6.
+    assert [step.validation_loss for step in curve] == pytest.approx([10, 8, 5], abs=1e-4)
+    assert task.network.weight.item() == pytest.approx(5, abs=1e-4)
+
+
 def test_a_sold_out_day_only_bounds_the_forecast_from_below():
     def loss(sold_out):
         return pinball(
