@@ -102,23 +102,23 @@ def true_and_forecast_effects(seed: int, model: Forecaster) -> pd.DataFrame:
     ).dropna()
 
 
+def standard_error_of_median(errors: pd.Series, seeds: pd.Series) -> float:
+    """By the bootstrap. A region's spots err together, so whole regions are resampled."""
+    regions = [own.to_numpy() for _, own in errors.groupby(seeds)]
+    draws = np.random.default_rng(0).integers(len(regions), size=(RESAMPLES, len(regions)))
+    return np.std([np.median(np.concatenate([regions[at] for at in draw])) for draw in draws])
+
+
 def score(effects: pd.DataFrame) -> pd.Series:
     felt = effects.true.abs() >= NEGLIGIBLE
     ratio = (effects.forecast / effects.true)[felt]
     error = 100 * (ratio - 1).abs()
-    # A region's spots err together, so whole regions are resampled.
-    regions, random = (
-        [own.to_numpy() for _, own in error.groupby(effects.seed[felt])],
-        np.random.default_rng(0),
-    )
-    draws = random.integers(len(regions), size=(RESAMPLES, len(regions)))
-    medians = [np.median(np.concatenate([regions[at] for at in draw])) for draw in draws]
     return pd.Series(
         {
             "spots with an effect": felt.sum(),
             "right sign, %": 100 * (ratio > 0).mean(),
             "median error of size, %": error.median(),
-            "its standard error": np.std(medians),
+            "its standard error": standard_error_of_median(error, effects.seed[felt]),
             "median forecast / true": ratio.median(),
             "spots with none": (~felt).sum(),
             "their median |forecast|, %": 100 * effects.forecast[~felt].abs().median(),

@@ -23,8 +23,6 @@ class Mood:
 
     @classmethod
     def from_scores(cls, region: Region, scores: np.ndarray, alignment: Alignment) -> Self:
-        if region.reviews.empty:
-            return cls(*np.zeros((2, *region.visits.shape)))
         return cls(*align(region, scores, alignment))
 
     def __getitem__(self, days: slice) -> Self:

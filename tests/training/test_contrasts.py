@@ -19,9 +19,9 @@ def draw(seed):
 
 
 def test_the_two_panels_share_their_past_and_only_touched_days_count():
-    contrast = draw(0)
-    # This draw makes the day after the origin a day off, so the origin has a free evening in one calendar.
-    torch.testing.assert_close(contrast.before.past[:-1], contrast.after.past[:-1], atol=1e-3, rtol=0)
+    # Not a draw that frees the day after the origin, which would give the origin a free evening.
+    contrast = draw(1)
+    torch.testing.assert_close(contrast.before.past, contrast.after.past, atol=1e-3, rtol=0)
     calendar = slice(1, 1 + len(calendar_signals(WORLD.calendar.days(WORLD.dates))))
     untouched = (contrast.before.ahead == contrast.after.ahead)[..., calendar].all(-1)
     assert untouched.any()
