@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from pathlib import Path
 from threading import Lock
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -20,8 +20,6 @@ from engine.jobs.job import Jobs
 from engine.simulation.beijing import TIMEZONE
 from engine.workspace.store import Workspace
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 REGIONS_KEPT, RESULTS_KEPT = 3, 96
 
 
@@ -47,7 +45,7 @@ def source() -> Source:
     return _open(regions.address()).source
 
 
-def cached(
+def cached[**Arguments, Result](
     spinner: str | None = None,
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """Keep a function's results with the open region. Arguments must be hashable, and results read-only."""

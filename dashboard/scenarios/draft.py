@@ -33,7 +33,7 @@ class Draft:
 
     scenario: Scenario
     holiday: Break | None = None
-    previous: "Draft | None" = None
+    previous: Draft | None = None
     number: int = field(default_factory=count().__next__)
 
     @property

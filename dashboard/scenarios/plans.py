@@ -96,7 +96,7 @@ def _table(plan: Plan) -> None:
         {
             "Spot": region.spots["name"].reindex(spots.index),
             "Plan": spots.likely.round(),
-            "Planned range": list(map(between, spots.low, spots.high)),
+            "Planned range": list(map(between, spots.low, spots.high, strict=True)),
             "Actual": spots.actual,
             "Against plan": spots.difference_pct.round(1),
             "In range": spots.in_range.map({True: "Yes", False: "No"}),

@@ -70,7 +70,7 @@ def by_spot(outcome: Outcome, dates: pd.DatetimeIndex) -> None:
         "Spot": spots["name"],
         "No change": table.baseline,
         "Visitors": table.scenario,
-        "Likely range": list(map(between, table.scenario_low, table.scenario_high)),
+        "Likely range": list(map(between, table.scenario_low, table.scenario_high, strict=True)),
         "Change": table.change_pct,
         "Chance over capacity": within.passing,
         "With no change": without.passing,

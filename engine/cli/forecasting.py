@@ -122,5 +122,5 @@ def pretrain(
     write_model(folder, "pretrained", asdict(plan) | {"seed": seed}, to_arrays(network))
 
 
-def _write(forecasts: "pd.DataFrame", out: str, label: dict[str, str]) -> None:
+def _write(forecasts: pd.DataFrame, out: str, label: dict[str, str]) -> None:
     write_table(forecasts.round(COUNTS).assign(**label), out)

@@ -89,7 +89,7 @@ def import_(
     say("Nothing was changed." if summary.number is None else f"Saved as import {summary.number}.")
 
 
-def _options(arguments: dict[str, Any]) -> "Options":
+def _options(arguments: dict[str, Any]) -> Options:
     """A command's arguments that bear the name of a field of `Options`."""
     from engine.inputs.about import check_timezone
     from engine.inputs.options import Options

@@ -23,7 +23,7 @@ ScenarioOption = Annotated[
 ]
 
 
-def find_scenario(wanted: str, source: "Source") -> "Scenario":
+def find_scenario(wanted: str, source: Source) -> Scenario:
     from engine.planning.scenario_file import read_scenario
     from engine.planning.starters import example
     from engine.workspace.saved import Saved
@@ -38,9 +38,7 @@ def find_scenario(wanted: str, source: "Source") -> "Scenario":
     raise InputError(unknown(wanted, [*saved, "example"], "your files or saved scenarios"))
 
 
-def try_scenario(
-    scenario: "Scenario", region: "Region", model: "Forecaster", baseline: "Forecast"
-) -> "pd.DataFrame":
+def try_scenario(scenario: Scenario, region: Region, model: Forecaster, baseline: Forecast) -> pd.DataFrame:
     """Say what the scenario does and on what evidence, and give its table."""
     from engine.planning.evidence import weigh
     from engine.planning.outcome import Outcome, check_reach

@@ -30,7 +30,7 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def opened(source: str) -> "Source":
+def opened(source: str) -> Source:
     from engine.api import open_source
 
     found = open_source(source, say)
@@ -50,7 +50,7 @@ def check_out(out: str, source: str) -> None:
         raise InputError(f"{out}: Scenicast never writes into what it reads. Choose a file outside {source}.")
 
 
-def write_table(table: "pd.DataFrame", out: str) -> None:
+def write_table(table: pd.DataFrame, out: str) -> None:
     from engine.inputs.writing import write_csv
 
     write_csv(table, sys.stdout if out == "-" else Path(out))

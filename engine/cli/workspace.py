@@ -119,7 +119,7 @@ def restore(file: Annotated[Path, typer.Argument(metavar="FILE")], workspace: Wo
     say(f"Restored to {Workspace.restore(file, workspace).path}.")
 
 
-def _open(path: Path) -> "Workspace":
+def _open(path: Path) -> Workspace:
     from engine.workspace.store import Workspace
 
     return Workspace(path)

@@ -55,7 +55,7 @@ class Calendar:
     def __post_init__(self) -> None:
         try:
             holidays.country_holidays(self.country)
-        except (NotImplementedError, TypeError):
+        except NotImplementedError, TypeError:
             raise InputError(
                 f'"{self.country}" is not a country with a known holiday calendar. '
                 "Give its ISO code, such as CN, JP or NZ."

@@ -1,13 +1,11 @@
 """Days: one of them, today, and where each stands in a run."""
 
-from typing import TypeAlias
-
 import numpy as np
 import pandas as pd
 
 DAY = pd.Timedelta(days=1)
 
-Day: TypeAlias = pd.Timestamp | str
+type Day = pd.Timestamp | str
 
 
 def today_in(timezone: str | None) -> pd.Timestamp:

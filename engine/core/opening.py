@@ -104,5 +104,6 @@ def _recent_share(record: np.ndarray, cases: int, least: int = 1) -> np.ndarray:
     """The mean of each column's last `cases` known values, or NaN with fewer than `least`."""
     known = ~np.isnan(record)
     recent = known & (np.cumsum(known[::-1], axis=0)[::-1] <= cases)
-    count = recent.sum(axis=0)
-    return np.where(count >= least, np.where(recent, record, 0).sum(axis=0) / np.maximum(count, 1), np.nan)
+    count, total = recent.sum(axis=0), np.where(recent, record, 0).sum(axis=0)
+    mean = total / np.maximum(count, 1)
+    return np.where(count >= least, mean, np.nan)

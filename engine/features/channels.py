@@ -47,7 +47,7 @@ def state_channels(baseline: Baseline, spillover: Spillover) -> Channels:
     unit = baseline.volatility[origins]
     year = timeline.recent
     at = origins - year.start
-    errors = np.clip(baseline.errors[year] / baseline.volatility[year], -5, 5)
+    errors = (baseline.errors[year] / baseline.volatility[year]).clip(-5, 5)
     level = carry_forward(trailing_mean(logs, 28))
     seen_on = carry_forward(np.where(known[year], np.arange(year.start, year.stop)[:, None], np.nan))[at]
     growth = np.clip(level - shift(level, 364), -1.5, 1.5)[origins]

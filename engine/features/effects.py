@@ -99,7 +99,8 @@ def _events(timeline: Timeline, logs: np.ndarray) -> Effect:
     names = np.array([event.name for event in calendar.events], object)
     uplift = np.zeros(marks.shape)
     change = _weekly_change(logs[timeline.learned])
-    for name in set(names[np.unique(marks[marks >= 0])]):
+    marked = np.unique(marks[marks >= 0])
+    for name in set(names[marked]):
         on = np.r_[names == name, False][marks]
         spots = on.any(axis=0)
         starts = _weekly_change(on[timeline.learned, spots].astype(float))

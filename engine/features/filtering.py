@@ -87,10 +87,12 @@ class Filtered:
         expected = self.expected[:, days].copy()
         for back in range(1, lead):
             since = np.maximum(targets - back, 0)
-            expected -= self.factors.gains[:, targets, since, None] * self.surprises[:, since]
+            gains, surprises = self.factors.gains[:, targets, since, None], self.surprises[:, since]
+            expected -= gains * surprises
         return expected
 
 
 def _beyond_cap(miss: np.ndarray, spread: np.ndarray) -> np.ndarray:
     """The mean surprise, given that it was at least `miss`: a normal law's, in three straight pieces."""
-    return np.maximum(np.maximum(miss + 0.5 * spread, 0.4 * (miss + 2 * spread)), 0)
+    steep, gentle = miss + 0.5 * spread, 0.4 * (miss + 2 * spread)
+    return np.maximum(steep, gentle).clip(min=0)

@@ -49,7 +49,8 @@ class Factors:
         timeline, history = baseline.timeline, baseline.timeline.history
         days = min(len(timeline.origins) + CONTEXT - 1, timeline.past)
         span = slice(max(timeline.past - days - USUAL_DAYS, 0), timeline.past)
-        dates, errors = timeline.dates[span], np.arcsinh(baseline.errors[span] / baseline.volatility[span])
+        errors, unit = baseline.errors[span], baseline.volatility[span]
+        dates, errors = timeline.dates[span], np.arcsinh(errors / unit)
         found = {name: _unusual(history.daily(name, dates)) for name in history.driver_names}
         for name, values in spatial_factors(history, errors, dates).items():
             found[name] = _unusual(values) if name.startswith((AVERAGE, TRIPS)) else values

@@ -36,7 +36,7 @@ class Timeline:
     early: int = 0
 
     @classmethod
-    def for_forecast(cls, history: Region, mood: Mood, ahead: Ahead) -> "Timeline":
+    def for_forecast(cls, history: Region, mood: Mood, ahead: Ahead) -> Timeline:
         leads = np.arange(1, len(ahead.dates) + 1)[None]
         early = -history.origin.toordinal() % SHARED_ORIGINS
         return cls(history, mood, ahead, leads, np.ones(leads.shape, bool), early)

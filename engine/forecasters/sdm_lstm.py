@@ -99,7 +99,8 @@ class SdmLstm:
         with torch.no_grad():
             surprise = self.network(window)[-1:].numpy()
         spread = features.scale[-1:, :, None] * (surprise[..., None] + self._learned.offsets)
-        demand = np.expm1(np.maximum(features.usual[-1:, :, None] + spread, 0))
+        logs = features.usual[-1:, :, None] + spread
+        demand = np.expm1(logs.clip(min=0))
         return Forecast(history.origin, history.spot_ids, demand, admission_limit(history, ahead)[:1])
 
     def attribution(self, history: Region, days: int = 91) -> pd.DataFrame:

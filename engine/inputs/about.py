@@ -60,7 +60,7 @@ def check_timezone(name: str | None) -> None:
     try:
         if name:
             ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise InputError(unknown(str(name), sorted(available_timezones()), "the time zones")) from None
 
 

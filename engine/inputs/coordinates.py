@@ -50,8 +50,10 @@ def looks_swapped(lat: np.ndarray, lon: np.ndarray, country: str | None) -> np.n
 
 
 def _degrees_from(places: np.ndarray, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:
-    east = ((lon[:, None] - places[:, 1] + 180) % 360 - 180) * np.cos(np.radians(places[:, 0]))
-    return np.hypot(lat[:, None] - places[:, 0], east).min(axis=1)
+    their_lat, their_lon = places.T
+    north, east = lat[:, None] - their_lat, lon[:, None] - their_lon
+    east = ((east + 180) % 360 - 180) * np.cos(np.radians(their_lat))
+    return np.hypot(north, east).min(axis=1)
 
 
 def _cities(country: str) -> np.ndarray:

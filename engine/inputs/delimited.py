@@ -47,7 +47,7 @@ def read_delimited(name: str, content: bytes, options: Options) -> Grid:
         width = max(lengths[:first])
     beyond = np.flatnonzero(grid.cells[first:, width:].any(axis=1))
     if len(beyond):
-        raise _too_long(name, first + beyond[0] + 1)
+        raise _too_long(name, first + int(beyond[0]) + 1)
     return grid
 
 

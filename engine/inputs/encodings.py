@@ -28,7 +28,7 @@ def decode(name: str, content: bytes, options: Options) -> bytes:
     """The same text in UTF-8."""
     try:
         content = content.decode(options.encoding or _encoding(content, options.country)).encode()
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise InputError(
             f"{name} is not a table in a known format and encoding. Save it as xlsx or as CSV in UTF-8, "
             "or name its encoding with --encoding."

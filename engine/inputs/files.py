@@ -50,7 +50,7 @@ def content_of(file: File) -> bytes:
 def open_archive(name: str, content: bytes) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise InputError(f"{name} is damaged or cut short. Save it again.") from None
     check_file(f"{name}, unpacked,", sum(member.file_size for member in archive.infolist()))
     return archive
@@ -64,7 +64,7 @@ def read_grids(file: File, options: Options, notes: list[str]) -> list[Grid]:
         return [read_delimited(file.name, content, options)]
     try:
         return _read_workbook(file.name, content, options, notes)
-    except (InputError, KeyboardInterrupt, MemoryError):
+    except InputError, KeyboardInterrupt, MemoryError:
         raise
     # On a damaged file the workbook reader can panic, which is no Exception.
     except BaseException as error:

@@ -34,8 +34,10 @@ def dates_run_across(grid: Grid) -> bool:
 def find_header(grid: Grid, filled: np.ndarray) -> tuple[int, list[str]]:
     """Of the rows above the data, the one with the most distinct and known names; -1 if there is none."""
     first = filled[:HEADER_REACH]
-    usual, looks = usual_looks(grid, grid.cells[filled]), grid.looks[grid.cells[first]]
-    dated = (grid.looks[grid.cells[filled[:SAMPLE_ROWS]]] == Look.DATE).sum(axis=0)
+    cells = grid.cells[filled]
+    top, sample = cells[:HEADER_REACH], cells[:SAMPLE_ROWS]
+    usual, looks = usual_looks(grid, cells), grid.looks[top]
+    dated = (grid.looks[sample] == Look.DATE).sum(axis=0)
     numeric = looks[:, usual == Look.NUMBER]
     if dated.any() and (usual[dated.argmax()] == Look.DATE or not numeric.size or len(filled) < 10):
         data = looks[:, dated.argmax()] == Look.DATE

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from engine.core.errors import InputError, unknown
@@ -88,7 +87,7 @@ def with_spots(
     for key in set(SPOT_KEYS) & set(table):
         labels = pd.Categorical(table[key])
         ids = pd.Categorical(pd.array([spots.get(label) for label in labels.categories], "str"))
-        table[key] = pd.Categorical.from_codes(np.append(ids.codes, -1)[labels.codes], ids.categories)
+        table[key] = ids.take(labels.codes, allow_fill=True)
     if reading.kind == "visits" and len(set(spots.values())) < len(spots):
         table = one_count_a_day(reading.name, table, reading.choices.get("repeats"))
     elif reading.kind == "reviews" and (again := repeated(table)).any():

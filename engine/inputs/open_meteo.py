@@ -78,7 +78,7 @@ class OpenMeteo:
                 reply = requests.get(url, params=query, timeout=(10, self.timeout))
                 if reply.ok:
                     return _tables(reply.json(), len(places))
-            except (requests.ConnectionError, requests.Timeout):
+            except requests.ConnectionError, requests.Timeout:
                 problem = "cannot be reached. Check the connection"
             except (
                 requests.exceptions.InvalidURL,
@@ -88,7 +88,7 @@ class OpenMeteo:
                 raise WeatherError(
                     f'"{self.address}" is not a web address. It should start with https://.'
                 ) from None
-            except (requests.RequestException, ValueError, LookupError, TypeError):
+            except requests.RequestException, ValueError, LookupError, TypeError:
                 problem = "sent a reply that is cut short or holds no weather. Try again later"
             else:
                 reason = _reason(reply).replace(self.key or "\0", "…")
@@ -112,7 +112,7 @@ def calls(places: int, days: int) -> float:
 def _reason(reply: Any) -> str:
     try:
         return str(reply.json()["reason"])[:300]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return str(reply.reason)
 
 

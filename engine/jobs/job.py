@@ -123,7 +123,7 @@ class Job:
     def _read(self, name: str) -> dict[str, Any]:
         try:
             return json.loads((self.folder / name).read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             # Not written yet, or cut short by a full disk or a power cut.
             return {}
 

@@ -1,11 +1,16 @@
 """Attention over each day's neighbours."""
 
+import warnings
+
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import MessagePassing
-from torch_geometric.utils import softmax
 
 from engine.graph.daily import EPSILON
+
+# As it loads, PyG compiles pooling classes with TorchScript, which PyTorch warns of. None is used here.
+with warnings.catch_warnings(action="ignore", category=FutureWarning):
+    from torch_geometric.nn import MessagePassing
+    from torch_geometric.utils import softmax
 
 
 class EdgeAttention(MessagePassing):

@@ -38,7 +38,7 @@ class Break:
         """A break may hold several, and is named after one."""
         return set(calendar.days(self.dates).festival) - {""}
 
-    def last_year(self, calendar: Calendar) -> "Break | None":
+    def last_year(self, calendar: Calendar) -> Break | None:
         """The break of the same festival a year before, wherever it fell."""
         earliest, latest = (self.start - days * DAY for days in reversed(YEAR_BEFORE))
         own = self.festivals(calendar)

@@ -133,7 +133,8 @@ def _assumptions(scenario: Scenario, modelled: Forecast) -> tuple[np.ndarray, np
             uplift[cells] *= 1 + change.uplift_pct / 100
         elif change.is_assumption:
             stated[cells] = np.fmin(stated[cells], change.visitors or 0)
-    return np.where(np.isnan(stated) | (modelled.limit == 0), modelled.limit, stated), uplift
+    as_modelled = np.isnan(stated) | (modelled.limit == 0)
+    return np.where(as_modelled, modelled.limit, stated), uplift
 
 
 def _divert(

@@ -57,7 +57,7 @@ class EmbeddingCache:
         for path in sorted(self.folder.glob("*.npy")):
             try:
                 yield np.load(path, mmap_mode="r")
-            except (ValueError, EOFError):
+            except ValueError, EOFError:
                 # Cut short by a power cut: its texts count as missing, and are encoded again.
                 continue
 

@@ -38,7 +38,7 @@ def dips(region: Region, scores: np.ndarray, dates: pd.DatetimeIndex) -> pd.Data
     depth -= 1e-9 * np.arange(len(dates))[:, None]
     deepest = pd.DataFrame(depth).rolling(2 * DIPS_APART + 1, 1, center=True).max().to_numpy()
     rows = []
-    for end, at in np.argwhere((depth >= CLEAR_DIP) & (depth >= deepest)):
+    for end, at in np.argwhere((depth >= CLEAR_DIP) & (depth >= deepest)).tolist():
         week = np.arange(max(end - WEEK + 1, 0), end + 1)
         worst, mean = week[lack[week, at].argmax()], usual[at] - fall[end, at]
         rows.append((region.spot_ids[at], dates[worst], round(reviews[end, at]), mean, usual[at]))

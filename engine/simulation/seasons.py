@@ -48,7 +48,7 @@ def draw_seasons(recipe: Recipe, dates: pd.DatetimeIndex) -> Seasons:
         effect += peak[:, None] * strength**0.7 * size(0.7, 0.6)
 
     vacation = np.zeros(len(dates))
-    customs = [(dice.choice([190, 200, 210, 20]), dice.uniform(30, 65), True)] * dice.chance(0.7)
+    customs = [(float(dice.choice([190, 200, 210, 20])), dice.uniform(30, 65), True)] * dice.chance(0.7)
     customs += [(dice.uniform(357, 364), dice.uniform(5, 16), False)] * dice.chance(0.6)
     customs += [
         (dice.uniform(0, YEAR), dice.uniform(3, 16), dice.chance(0.5)) for _ in range(dice.integers(4))

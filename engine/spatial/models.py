@@ -119,7 +119,7 @@ def lm_tests(panel: Panel) -> pd.DataFrame:
     return pd.DataFrame({"statistic": statistic, "p_value": two_sided(statistic.to_numpy() ** 0.5)})
 
 
-def choose_kind(aic: "pd.Series[float]", tests: pd.DataFrame) -> Kind:
+def choose_kind(aic: pd.Series[float], tests: pd.DataFrame) -> Kind:
     """The robust LM tests choose between SAR and SEM. SDM holds both, and wins if its AIC is lower."""
     simpler: Kind = "sem" if tests.statistic["robust error"] > tests.statistic["robust lag"] else "sar"
     return "sdm" if aic["sdm"] < aic[simpler] - 1e-6 else simpler

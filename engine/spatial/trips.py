@@ -29,8 +29,8 @@ def daily_trips(region: Region, dates: pd.DatetimeIndex) -> np.ndarray:
     # An extra last row gathers the undated trips.
     day, spots = np.where(undated[rows], len(dates), day[rows]), len(region.spots)
     size = (len(dates) + 1) * spots
-    grid = sum(np.bincount(day * spots + spot, trips, size) for spot in (start, end))
-    grid = np.reshape(grid, (-1, spots))
+    leaving, arriving = (np.bincount(day * spots + spot, trips, size) for spot in (start, end))
+    grid = (leaving + arriving).reshape(-1, spots)
     recorded = np.bincount(day, minlength=len(dates) + 1) > 0
     return np.where((recorded[:-1] | recorded[-1])[:, None], grid[:-1] + grid[-1], np.nan)
 

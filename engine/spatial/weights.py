@@ -61,12 +61,12 @@ class Weighting:
             links = sparse.csr_array((np.ones(len(spot)), (spot, other)), shape=(len(region.spots),) * 2)
         return standardise(links)
 
-    def graph(self, region: Region) -> "Graph":
+    def graph(self, region: Region) -> Graph:
         """W as a libpysal graph, keyed by spot id."""
         return to_graph(self.matrix(region), region.spot_ids)
 
 
-def to_graph(weights: sparse.csr_array, spot_ids: pd.Index) -> "Graph":
+def to_graph(weights: sparse.csr_array, spot_ids: pd.Index) -> Graph:
     from libpysal.graph import Graph
 
     return Graph.from_sparse(weights.sorted_indices(), ids=list(spot_ids))

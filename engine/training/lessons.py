@@ -75,7 +75,7 @@ class Lessons:
 def _runs(first: int, stop: int) -> list[range]:
     """Split the origins from `first` to before `stop` into runs of about equal length."""
     edges = np.linspace(first, stop, -(-max(stop - first, 0) // ORIGINS) + 1).astype(int).tolist()
-    return list(map(range, edges, edges[1:]))
+    return list(map(range, edges, edges[1:], strict=False))
 
 
 def _sample(history: Region, random: np.random.Generator) -> pd.Index:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -11,8 +11,6 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel
 
 from engine.core.run import Progress, Run
-
-Batch = TypeVar("Batch")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Schedule:
     averaged: bool = False
 
 
-class Task(Protocol[Batch]):
+class Task[Batch](Protocol):
     """What a network is trained on."""
 
     def batches(self, random: np.random.Generator) -> Iterable[Batch]:
@@ -44,7 +42,9 @@ class Task(Protocol[Batch]):
         """The loss on held-out days. It runs in evaluation mode, without gradients, after each epoch."""
 
 
-def train(network: nn.Module, task: Task[Batch], schedule: Schedule, run: Run, stage: str) -> list[Progress]:
+def train[Batch](
+    network: nn.Module, task: Task[Batch], schedule: Schedule, run: Run, stage: str
+) -> list[Progress]:
     """Train the weights that require gradients with Adam, and return the losses of each epoch.
 
     The network is left in evaluation mode with its best state on validation. The state that it came with

@@ -57,7 +57,7 @@ def unpack_backup(backup: Path, folder: Path) -> None:
         with database.reading(folder / database.FILE_NAME) as db:
             if db.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise zipfile.BadZipFile
-    except (zipfile.BadZipFile, zlib.error, EOFError):
+    except zipfile.BadZipFile, zlib.error, EOFError:
         raise InputError(f"{backup} is damaged. Use another backup.") from None
     except InputError as error:
         raise InputError(str(error).replace(str(folder / database.FILE_NAME), str(backup))) from None
@@ -67,5 +67,5 @@ def _is_backup(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return database.FILE_NAME in archive.namelist()
-    except (zipfile.BadZipFile, OSError):
+    except zipfile.BadZipFile, OSError:
         return False
