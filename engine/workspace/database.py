@@ -27,7 +27,7 @@ PROBLEMS = {
 def connect(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     try:
         uri = f"{path.resolve().as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(uri, PATIENCE_SECONDS, isolation_level=None, uri=True)) as db:
+        with closing(sqlite3.connect(uri, timeout=PATIENCE_SECONDS, isolation_level=None, uri=True)) as db:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA trusted_schema = OFF")
             yield db

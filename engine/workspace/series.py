@@ -73,7 +73,7 @@ def read_series(db: Connection, kind: str, names: tuple[str, ...] = ()) -> pd.Da
     block, day = np.nonzero(known)
     starts = np.array([year - 1970 for _, year in keys], "datetime64[Y]").astype("datetime64[D]")
     columns = {
-        "date": (starts[block] + day).astype("datetime64[us]"),
+        "date": (starts[block] + day.astype("timedelta64[D]")).astype("datetime64[us]"),
         "spot_id": pd.Categorical(pd.array([spot for spot, _ in keys], "str")).take(block),
     }
     return pd.DataFrame(columns | {name: values[known] for name, values in blocks.items()}, copy=False)
@@ -85,6 +85,6 @@ def day_span(db: Connection, kind: str) -> int:
     for edge, pick in (("min", 0), ("max", -1)):
         query = f"SELECT year, days {CURRENT} AND year = (SELECT {edge}(year) {CURRENT})"
         for year, days in db.execute(query, (kind, kind)):
-            known = np.flatnonzero(~np.isnan(np.frombuffer(days, DOUBLE)))
+            known = np.flatnonzero(~np.isnan(np.frombuffer(days, DOUBLE))).astype("timedelta64[D]")
             ends += [np.datetime64(f"{year:04}-01-01") + known[pick]] if len(known) else []
     return int((max(ends) - min(ends)).astype(int)) + 1 if ends else 0
