@@ -1,8 +1,9 @@
 """Pretrain the `dsgat` network on simulated regions alone, so that every real dataset stays a fair test."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from typing import Self
 
 import numpy as np
 import torch
@@ -27,31 +28,52 @@ from engine.training.segments import Segment, draw_leads, replay
 # Seeds below this are left to tests and studies, as regions that the shipped weights have never seen.
 FIRST_SEED = 1_000_000
 ORIGINS, LEADS = 42, 6
-SEGMENTS_A_REGION, REGIONS_A_BATCH = 2, 3
-CONTRAST_WEIGHT = 0.25
+SEGMENTS_A_REGION, REGIONS_A_BATCH = 2, 12
+CONTRAST_WEIGHT = 0.4
 
 
 @dataclass(frozen=True)
 class Pretraining:
-    regions: int = 6000
-    epochs: int = 10
+    regions: int = 18_000
+    epochs: int = 6
 
     def run(self, run: Run) -> DsgatNetwork:
-        device, first = choose_device(run.device), FIRST_SEED * (run.seed + 1)
-        segments, contrasts = [], []
-        draws = (delayed(draw_examples)(first + number) for number in range(self.regions))
-        for own, contrast in Parallel(n_jobs=-1, return_as="generator")(draws):
-            segments += [segment.to(device, torch.float16) for segment in own]
-            contrasts.append(contrast.to(device, torch.float16))
-            run.report(Progress("Simulating regions", len(contrasts), self.regions))
+        device, seeds = choose_device(run.device), FIRST_SEED * (run.seed + 1) + np.arange(self.regions)
+        groups = np.array_split(seeds, max(self.regions // REGIONS_A_BATCH, 2))
+        batches = []
+        for batch in Parallel(n_jobs=-1, return_as="generator")(map(delayed(Batch.draw), groups)):
+            batches.append(batch.to(device, torch.float16))
+            run.report(Progress("Simulating regions", len(batches), len(groups)))
+        return self.learn(batches, run)
 
+    def learn(self, batches: list[Batch], run: Run) -> DsgatNetwork:
+        device, held_out = choose_device(run.device), max(len(batches) // 30, 1)
         torch.manual_seed(run.seed)
         network = DsgatNetwork().to(device)
-        task = _Task(network, segments, contrasts, max(self.regions // 30, 1), device)
-        decay = 0.04 ** (1 / self.epochs)
-        schedule = Schedule(self.epochs, self.epochs, 3e-3, decay=decay, clip=1, averaged=True)
+        task = _Task(network, batches[held_out:], batches[:held_out], device)
+        decay = 0.089 ** (1 / self.epochs)
+        schedule = Schedule(self.epochs, self.epochs, 5e-3, decay=decay, clip=1, averaged=True)
         train(network, task, schedule, run, "Pretraining")
         return network.cpu()
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Several regions side by side. It is kept in half precision, which halves the memory of a run."""
+
+    segment: Segment
+    contrast: Contrast
+
+    @classmethod
+    def draw(cls, seeds: Iterable[int]) -> Self:
+        segments, contrasts = zip(*(draw_examples(int(seed)) for seed in seeds), strict=True)
+        return cls(Segment.join([each for own in segments for each in own]), Contrast.join(contrasts))
+
+    def to(self, device: str, dtype: torch.dtype = torch.float32) -> Self:
+        return type(self)(self.segment.to(device, dtype), self.contrast.to(device, dtype))
+
+    def loss(self, network: DsgatNetwork) -> Tensor:
+        return self.segment.loss(network(self.segment.panel)) + CONTRAST_WEIGHT * self.contrast.loss(network)
 
 
 def draw_examples(seed: int) -> tuple[list[Segment], Contrast]:
@@ -91,35 +113,16 @@ def _with_lacks(region: Region, days: int, random: np.random.Generator) -> Regio
 
 @dataclass(frozen=True)
 class _Task:
-    """The first `held_out` regions are for validation."""
-
     network: DsgatNetwork
-    segments: list[Segment]
-    contrasts: list[Contrast]
-    held_out: int
+    training: list[Batch]
+    validation: list[Batch]
     device: str
 
-    def batches(self, random: np.random.Generator) -> Iterator[tuple[Segment, Contrast]]:
-        segments, contrasts = (
-            random.permutation(np.arange(self.held_out * each, len(self.contrasts) * each))
-            for each in (SEGMENTS_A_REGION, 1)
-        )
-        return self._joined(segments, contrasts)
+    def batches(self, random: np.random.Generator) -> Iterator[Batch]:
+        return (self.training[at] for at in random.permutation(len(self.training)))
 
-    def loss(self, batch: tuple[Segment, Contrast]) -> Tensor:
-        segment, contrast = batch
-        return segment.loss(self.network(segment.panel)) + CONTRAST_WEIGHT * contrast.loss(self.network)
+    def loss(self, batch: Batch) -> Tensor:
+        return batch.to(self.device).loss(self.network)
 
     def validate(self) -> float:
-        batches = self._joined(np.arange(self.held_out * SEGMENTS_A_REGION), np.arange(self.held_out))
-        return float(torch.stack([self.loss(batch) for batch in batches]).mean())
-
-    def _joined(self, segments: np.ndarray, contrasts: np.ndarray) -> Iterator[tuple[Segment, Contrast]]:
-        count = max(len(contrasts) // REGIONS_A_BATCH, 1)
-        for some, others in zip(
-            np.array_split(segments, count), np.array_split(contrasts, count), strict=True
-        ):
-            yield (
-                Segment.join([self.segments[at] for at in some]).to(self.device),
-                Contrast.join([self.contrasts[at] for at in others]).to(self.device),
-            )
+        return float(torch.stack([self.loss(batch) for batch in self.validation]).mean())
