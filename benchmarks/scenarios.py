@@ -170,7 +170,7 @@ def forecast_effects(region: Region, model: Forecaster) -> dict[str, dict[str, f
 
 
 @commands.command()
-def simulated(regions: int = 1000, first_seed: int = 0) -> None:
+def simulated(regions: int = 2000, first_seed: int = 0) -> None:
     """The pretrained model against the truth, in regions of 12 spots and three years."""
     model = model_class(PRETRAINED_MODEL)()
     runs = (delayed(true_and_forecast_effects)(first_seed + number, model) for number in range(regions))
