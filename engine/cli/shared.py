@@ -53,7 +53,7 @@ def check_out(out: str, source: str) -> None:
 def write_table(table: pd.DataFrame, out: str) -> None:
     from engine.inputs.writing import write_csv
 
-    write_csv(table, sys.stdout if out == "-" else Path(out))
+    write_csv(table, sys.stdout.buffer if out == "-" else Path(out))
 
 
 @contextmanager

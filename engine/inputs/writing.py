@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TextIO
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ FORMULA = r"'*\s*[=+\-@＝＋－＠]"
 SHEET_ROWS = 1_048_575
 
 
-def write_csv(table: pd.DataFrame, target: Path | TextIO) -> None:
+def write_csv(table: pd.DataFrame, target: Path | IO) -> None:
     """Write UTF-8 with ISO dates and no index. Columns of whole numbers have no decimals."""
     plain = pd.DataFrame({place: _plain(column) for place, (_, column) in enumerate(table.items())})
     header = [_defuse(str(name)) for name in table.columns]

@@ -25,6 +25,12 @@ def test_convert_prints_the_table_and_says_the_rest_apart():
     assert '"Plan"' in result.stderr
 
 
+def test_a_printed_table_is_utf_8_in_any_locale():
+    Path("zoo.csv").write_text("date,spot,visitors\n2024-03-14,故宫,5\n", "utf-8")
+    result = CliRunner(charset="cp1252").invoke(app, ["convert", "zoo.csv"], catch_exceptions=False)
+    assert "2024-03-14,故宫,5".encode() in result.stdout_bytes
+
+
 def test_one_sheet_and_a_country_start_a_workspace():
     with pytest.raises(InputError, match="--country"):
         run("import", "ws", "zoo.csv")
