@@ -1,4 +1,4 @@
-"""Keep the libraries' threads out of each other's way. They spin while they wait, and starve the rest."""
+"""Keep the libraries' threads out of each other's way."""
 
 from contextlib import AbstractContextManager
 from functools import cache
