@@ -1,6 +1,7 @@
 """A region's own history, replayed as forecasts to train and to validate on."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -75,7 +76,7 @@ class Lessons:
 def _runs(first: int, stop: int) -> list[range]:
     """Split the origins from `first` to before `stop` into runs of about equal length."""
     edges = np.linspace(first, stop, -(-max(stop - first, 0) // ORIGINS) + 1).astype(int).tolist()
-    return list(map(range, edges, edges[1:], strict=False))
+    return [range(start, end) for start, end in pairwise(edges)]
 
 
 def _sample(history: Region, random: np.random.Generator) -> pd.Index:

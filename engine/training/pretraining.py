@@ -44,10 +44,8 @@ class Pretraining:
         for batch in Parallel(n_jobs=-1, return_as="generator")(map(delayed(Batch.draw), groups)):
             batches.append(batch.to(device, torch.float16))
             run.report(Progress("Simulating regions", len(batches), len(groups)))
-        return self.learn(batches, run)
 
-    def learn(self, batches: list[Batch], run: Run) -> DsgatNetwork:
-        device, held_out = choose_device(run.device), max(len(batches) // 30, 1)
+        held_out = max(len(batches) // 30, 1)
         torch.manual_seed(run.seed)
         network = DsgatNetwork().to(device)
         task = _Task(network, batches[held_out:], batches[:held_out], device)
